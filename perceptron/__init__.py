@@ -1,0 +1,29 @@
+"""Perceptron Lab's core: load data, run an experiment, read the result."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from perceptron.errors import InputError
+from perceptron.settings import Settings
+
+if TYPE_CHECKING:
+    from perceptron.experiment import run
+    from perceptron.handwriting import read_drawing
+    from perceptron.sources.fruit import measure_fruit
+    from perceptron.sources.loading import load
+
+__all__ = ["InputError", "Settings", "load", "measure_fruit", "read_drawing", "run"]
+
+# Imported on first use, so that `perceptron --help` does not wait for NumPy and Numba.
+_HOMES = {
+    "load": "sources.loading",
+    "measure_fruit": "sources.fruit",
+    "read_drawing": "handwriting",
+    "run": "experiment",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'perceptron' has no attribute {name!r}")
+    return getattr(import_module(f"perceptron.{_HOMES[name]}"), name)

@@ -1,0 +1,102 @@
+"""Gaussian and categorical Naive Bayes, in log space."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+import numpy as np
+
+from perceptron.arrays import Floats, Ints
+
+VARIANCE_FLOOR = 1e-9  # of the largest variance, as in scikit-learn
+MOST_CATEGORIES = 100
+BINS = 10
+_BLOCK_VALUES = 500_000  # likelihoods held at a time
+
+
+@dataclass(frozen=True)
+class NaiveBayes(ABC):
+    priors: Floats
+
+    @abstractmethod
+    def log_likelihoods(self, x: Floats) -> Floats:
+        """log P(value | class), rows by classes by inputs."""
+
+    def scores(self, x: Floats) -> Floats:
+        """log (prior x likelihood), rows by classes."""
+        scores = np.empty((len(x), len(self.priors)))
+        block = max(1, _BLOCK_VALUES // (len(self.priors) * x.shape[1]))
+        for first in range(0, len(x), block):
+            scores[first : first + block] = self.log_likelihoods(x[first : first + block]).sum(
+                axis=2
+            )
+        return scores + np.log(self.priors)
+
+    def predict(self, x: Floats) -> Ints:
+        return np.asarray(self.scores(x).argmax(axis=1))
+
+    def posteriors(self, x: Floats) -> Floats:
+        scores = self.scores(x)
+        odds = np.exp(scores - scores.max(axis=1, keepdims=True))
+        return np.asarray(odds / odds.sum(axis=1, keepdims=True))
+
+
+@dataclass(frozen=True)
+class GaussianBayes(NaiveBayes):
+    means: Floats  # classes by inputs
+    variances: Floats
+
+    def log_likelihoods(self, x: Floats) -> Floats:
+        terms = x[:, None, :] - self.means
+        terms *= terms
+        terms *= -0.5 / self.variances
+        terms -= 0.5 * np.log(2 * np.pi * self.variances)
+        return terms
+
+
+@dataclass(frozen=True)
+class CategoricalBayes(NaiveBayes):
+    edges: tuple[Floats, ...]  # for each input, the values at which a new category starts
+    log_shares: Floats  # inputs by categories by classes
+
+    def log_likelihoods(self, x: Floats) -> Floats:
+        return self.log_shares[np.arange(x.shape[1]), _categories(x, self.edges)].swapaxes(1, 2)
+
+
+def fit_gaussian(x: Floats, y: Ints, units: Floats) -> GaussianBayes:
+    """`units` are the inputs' spreads: measured in them, no large input drowns a small one's floor."""
+    counts = np.bincount(y)
+    by_class = np.split(x[np.argsort(y, kind="stable")], counts.cumsum()[:-1])
+    floor = VARIANCE_FLOOR * ((x.var(axis=0) / units**2).max() or 1.0) * units**2
+    means = np.array([rows.mean(axis=0) for rows in by_class])
+    variances = np.array([rows.var(axis=0) for rows in by_class]) + np.maximum(floor, 1e-100)
+    return GaussianBayes(counts / len(y), means, variances)
+
+
+def fit_categorical(x: Floats, y: Ints, levels: list[int]) -> CategoricalBayes:
+    """Counts each value, plus one (Laplace). `levels` are the inputs' known sizes, or 0."""
+    counts = np.bincount(y)
+    edges, sizes = zip(*map(_edges, x.T, levels), strict=True)
+    width = max(sizes) + 2
+    seen = np.array(
+        [
+            np.bincount(codes * len(counts) + y, minlength=width * len(counts))
+            for codes in _categories(x, edges).T
+        ]
+    ).reshape(x.shape[1], width, len(counts))
+    shares = (seen + 1) / (counts + np.array(sizes)[:, None, None])
+    return CategoricalBayes(counts / len(y), edges, np.log(shares))
+
+
+def _edges(values: Floats, levels: int) -> tuple[Floats, int]:
+    """Small whole numbers are their own categories; anything else is cut into equal bins."""
+    low, high = values.min(), values.max()
+    if low >= 0 and high < MOST_CATEGORIES and (values == np.rint(values)).all():
+        size = max(int(high) + 1, levels)
+        return np.arange(size + 1) - 0.5, size  # the outer edges catch values never seen
+    return np.linspace(low, high, BINS + 1)[1:-1], BINS
+
+
+def _categories(x: Floats, edges: tuple[Floats, ...]) -> Ints:
+    return np.column_stack(
+        [np.searchsorted(at, values, "right") for at, values in zip(edges, x.T, strict=True)]
+    )

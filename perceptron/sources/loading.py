@@ -1,0 +1,24 @@
+"""One way in for built-in data and users' files."""
+
+from pathlib import Path
+from typing import Any
+
+from perceptron.dataset import Dataset
+from perceptron.errors import InputError, listed
+from perceptron.sources.built_in import load_built_in
+
+
+def load(source: str | Path, **options: Any) -> Dataset:
+    """A str names built-in data. A Path is a table, and `options` replace guesses about it."""
+    if isinstance(source, str):
+        if options:
+            raise InputError(
+                f"Only a file can be read with {listed(list(options))}; built-in data cannot."
+            )
+        return load_built_in(source)
+    # Imported here so that built-in data does not wait for pandas.
+    from perceptron.sources.tables import read_file
+    from perceptron.table_options import TableOptions
+
+    TableOptions.check_names(options)
+    return read_file(Path(source), TableOptions(**options)).dataset

@@ -1,0 +1,68 @@
+"""A two-class run, one row at a time, in pages small enough to send to a browser."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from perceptron.arrays import Floats, Ints
+from perceptron.experiment import learning_rule, training_table
+from perceptron.learners.linear import HELD, replay
+from perceptron.result import Result
+
+STEPS_A_PAGE = 4000
+VALUES_A_PAGE = 80_000
+
+
+@dataclass(frozen=True)
+class Paging:
+    """Pages hold whole epochs, unless a single epoch is longer than a page."""
+
+    rows: int
+    steps: int
+    size: int
+
+    @classmethod
+    def of(cls, result: Result) -> "Paging":
+        rows = len(result.train_predicted)
+        size = min(STEPS_A_PAGE, VALUES_A_PAGE // len(result.problem.data.inputs))
+        # A run that starts out right still shows one pass, in which nothing changes.
+        epochs = max(len(result.epochs()["epoch"]) - 1, 1)
+        return cls(rows, rows * epochs, size - size % rows or size)
+
+    @property
+    def pages(self) -> int:
+        return -(-self.steps // self.size)
+
+    def span(self, page: int) -> range:
+        return range(page * self.size, min((page + 1) * self.size, self.steps))
+
+
+@dataclass(frozen=True)
+class Steps:
+    first: int  # counted from 0, over the whole run
+    rows: Ints  # the table rows that these steps visit, in order; later steps go round again
+    x: Floats  # those rows as the perceptron sees them
+    targets: Floats
+    sums: Floats  # one for each step
+    errors: Floats
+    weights: Floats  # before the first step, then after each mistake
+
+
+def steps_of(result: Result, span: range) -> Steps:
+    """Replays the training loop from the weights that the span's first epoch began with."""
+    if result.epoch_weights is None:
+        raise ValueError("Only a two-class linear run has steps.")
+    x, targets = training_table(result.problem)
+    epoch, skip = divmod(span.start, len(x))
+    sums, errors, weights = replay(
+        x,
+        targets,
+        result.epoch_weights[epoch, HELD],
+        learning_rule(result.settings),
+        skip,
+        len(span),
+    )
+    visited = np.arange(skip, skip + min(len(span), len(x))) % len(x)
+    changes = np.append(0, np.flatnonzero(errors) + 1)
+    rows = result.problem.train.rows[visited]
+    return Steps(span.start, rows, x[visited], targets[visited], sums, errors, weights[changes])
