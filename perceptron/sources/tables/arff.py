@@ -1,0 +1,45 @@
+"""Weka's ARFF as CSV. SciPy's reader is not used: it fails on strings and non-ASCII classes."""
+
+import re
+
+from perceptron.errors import InputError
+from perceptron.sources.tables.record import Record
+
+_QUOTED = r"""'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*\""""
+_ATTRIBUTE = re.compile(rf"(?im)^[ \t]*@attribute[ \t]+({_QUOTED}|[^\s{{]+)[ \t]*(.*)")
+_QUOTED_OR_COMMENT = re.compile(rf"""(?m)(?:^|(?<=[,\t ]))(?:({_QUOTED})|%.*)""")
+
+
+def is_arff(text: str) -> bool:
+    return bool(re.search(r"(?im)^[ \t]*@(relation|attribute)\s", text[:200_000]))
+
+
+def arff_to_csv(text: str, record: Record) -> str:
+    """The declarations become blank lines, and the @data line a header."""
+    data = re.search(r"(?im)^[ \t]*@data\b.*", text)
+    declarations = text[: data.start()] if data else ""
+    attributes = _ATTRIBUTE.findall(declarations)
+    if not data or not attributes:
+        raise InputError("This ARFF file needs @attribute lines, then @data and its rows.")
+    rows = text[data.end() :]
+    if re.search(r"\n[ \t]*\{", rows):
+        raise InputError("This is sparse ARFF, which cannot be read. Save it as plain ARFF or CSV.")
+    if any(mark in rows for mark in "'\"%"):
+        rows = _QUOTED_OR_COMMENT.sub(lambda found: _requoted(found[1]) if found[1] else "", rows)
+    separator, mark = ("comma", ",") if "," in rows else ("spaces", " ")
+    nominal = [f"column {i}" for i, (_, kind) in enumerate(attributes, 1) if kind.startswith("{")]
+    record.settle(
+        header="yes",
+        skip="0",
+        separator=separator,
+        decimal="point",
+        categorical=tuple(dict.fromkeys([*record.options.categorical, *nominal])),
+    )
+    header = mark.join(_requoted(name) for name, _ in attributes)
+    return "\n" * declarations.count("\n") + header + rows
+
+
+def _requoted(word: str) -> str:
+    if word[0] in "'\"":
+        word = re.sub(r"\\(.)", r"\1", word[1:-1])
+    return '"' + word.replace('"', '""') + '"'

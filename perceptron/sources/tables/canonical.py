@@ -1,0 +1,65 @@
+"""The one form of CSV that is read with no guessing. Shared links hold it, so it never changes.
+
+UTF-8, commas, a header, the label last. Text is quoted, numbers are not, and empty is missing.
+"""
+
+import csv
+import io
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from perceptron.dataset import Dataset, class_order
+from perceptron.errors import InputError
+from perceptron.sources.tables.categories import Categories
+from perceptron.sources.tables.features import Feature, to_inputs
+from perceptron.sources.tables.limits import check_bytes, check_extent
+from perceptron.table_options import TableOptions
+
+CANONICAL = TableOptions(exact="yes")
+
+
+def to_csv(data: Dataset) -> bytes:
+    """What `read_table(..., CANONICAL)` reads back as the same columns, values and classes."""
+    columns = [cells.tolist() for cells in data.cells(np.arange(len(data.y)))]
+    labels = [data.classes[place] for place in data.y]
+    rows = [(*data.features, data.label), *zip(*columns, labels, strict=True)]
+    return "".join(",".join(map(_write, row)) + "\n" for row in rows).encode(errors="replace")
+
+
+def _write(cell: str | float | None) -> str:
+    if isinstance(cell, str):
+        return '"' + cell.replace('"', '""') + '"'
+    return "" if cell is None or math.isnan(cell) else repr(cell).removesuffix(".0")
+
+
+def read_canonical(content: bytes, name: str) -> Dataset:
+    check_bytes(len(content))
+    check_extent(lines := content.count(b"\n"), content.count(b",") // max(lines, 1))
+    try:
+        text = io.StringIO(content.decode(), newline="")
+        header, *rows = csv.reader(text, quoting=csv.QUOTE_NONNUMERIC, strict=True)
+        *columns, labels = zip(*rows, strict=True)
+        *names, label = header
+        all_text = all(isinstance(cell, str) for cell in (*header, *labels))
+        if not (all_text and 0 < len(columns) == len(names)):
+            raise ValueError(header)
+        features = [_read_feature(cells) for cells in columns]
+    except (ValueError, csv.Error):
+        raise InputError(
+            "This table is damaged, or not in the exact form: a header, rows of one length, "
+            "and all text in quotes. Set exact to no."
+        ) from None
+    return Dataset.from_labels(name, *to_inputs(names, features, len(rows)), labels, label=label)
+
+
+def _read_feature(cells: Sequence[Any]) -> Feature:
+    names = class_order({cell for cell in cells if isinstance(cell, str) and cell})
+    if not names:
+        return np.array([math.nan if cell == "" else cell for cell in cells])
+    if any(isinstance(cell, float) for cell in cells):
+        raise ValueError(cells)
+    places = {"": -1} | {name: i for i, name in enumerate(names)}
+    return Categories(names, np.array([places[cell] for cell in cells]))
