@@ -4,9 +4,12 @@ A row that its class does not win by the margin raises a bell for that class and
 the best rival. The scores of all rows are kept up to date, so a visit only has to look them up.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from perceptron.arrays import Floats, Ints
 from perceptron.learners.compiling import compiled
@@ -18,6 +21,7 @@ from perceptron.progress import CANCELLED, DONE, Progress
 MAX_KERNEL_ROWS = 50_000  # training rows; the time grows with their square
 TOLERANCE = 0.05  # A shortfall under this share of the margin is not worth an update.
 ROUNDING = 1e-9  # A running score may be off by this share of the tallest bell.
+PART_PRODUCTS = 10**9  # multiplications between two looks for a cancellation
 BLOCK_CELLS = 500_000  # New rows are scored in blocks that stay in the processor's cache.
 
 
@@ -80,7 +84,7 @@ def train_kernel(
     """Train on the rows of `x`, in order. Test rows are only scored. A gamma of 0 is automatic."""
     metric = fit_metric(x, y, gamma, learn_metric, progress.part(0.2))
     rows, labels = np.concatenate([x, test_x]), np.concatenate([y, test_y])
-    columns = metric.columns(rows)
+    columns = np.hstack([metric.columns(part) for part in _parts(rows, x.shape[1] ** 2, progress)])
     heights, predicted, leads, counts, kept_epoch, stop = _train(
         columns, labels, len(x), classes, float(eta), float(margin), rule,
         progress.state, 0.8 * progress.share,
@@ -91,15 +95,19 @@ def train_kernel(
 
     # Running scores carry rounding from every update, so the model itself settles near ties.
     close = np.flatnonzero(leads <= ROUNDING * np.abs(heights).max())
-    for start in range(0, len(close), 1000):
-        block = close[start : start + 1000]
-        predicted[block] = model.predict(rows[block])
-        progress.advance()
+    for part in _parts(close, model.support.size, progress):
+        predicted[part] = model.predict(rows[part])
     right = predicted == labels
     counts[1:, kept_epoch] = right[: len(x)].sum(), right[len(x) :].sum()
     mistakes, train_correct, test_correct = counts.copy()
     history = History(mistakes, train_correct, test_correct, kept_epoch, STOPS[stop])
     return KernelRun(model, history, predicted[: len(x)], predicted[len(x) :])
+
+
+def _parts(items: NDArray[Any], products_each: int, progress: Progress) -> Iterator[NDArray[Any]]:
+    for part in np.array_split(items, 1 + len(items) * products_each // PART_PRODUCTS):
+        progress.advance()
+        yield part
 
 
 @compiled()
@@ -112,6 +120,7 @@ def _epoch(
     scores: Floats,
     distances: Singles,
     state: Floats,
+    share: float,
 ) -> int:
     """Visit each training row once, and count the updates."""
     updates = 0
@@ -128,8 +137,9 @@ def _epoch(
             add_bell(scores[true], step, distances)
             add_bell(scores[rival], -step, distances)
             updates += 1
-            if state[CANCELLED]:
-                break
+        state[DONE] += share / len(heights)
+        if state[CANCELLED]:
+            break
     return updates
 
 
@@ -160,11 +170,15 @@ def _train(
             kept, kept_epoch = (heights.copy(), predicted, leads), epoch
         stop = stop_reason(rule, epoch, best_epoch, epoch > 0 and counts[0, epoch] == 0)
         if stop != GO_ON or state[CANCELLED]:
-            state[DONE] += share * (1 - epoch / rule.max_epochs)
+            state[DONE] += share
             return kept[0], kept[1], kept[2], counts[:, : epoch + 1], kept_epoch, stop
+        # Early epochs update most, and few runs reach max_epochs, so they count for more.
+        part = share / min(epoch + 3, rule.max_epochs - epoch)
+        share -= part
         epoch += 1
-        counts[0, epoch] = _epoch(columns, labels, eta, margin, heights, scores, distances, state)
-        state[DONE] += share / rule.max_epochs
+        counts[0, epoch] = _epoch(
+            columns, labels, eta, margin, heights, scores, distances, state, part
+        )
 
 
 @compiled(inline="always")
