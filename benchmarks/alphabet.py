@@ -1,0 +1,77 @@
+"""All 26 letters: the kernel perceptron beside a support vector machine, and drawn letters."""
+
+import json
+import statistics
+import time
+import tracemalloc
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+from sklearn.svm import SVC
+
+from benchmarks.timing import REFERENCE, Row, timed
+from perceptron import Settings, load, read_drawing, run
+from perceptron.arrays import Floats, Ints
+from perceptron.learners.metric import fit_metric
+from perceptron.progress import Progress
+
+TRAIN_ROWS = 16_000
+SEEDS = range(5)
+HANDWRITING = REFERENCE / "handwriting" / "uji-capitals.jsonl"
+
+
+def rows() -> Iterator[Row]:
+    yield from kernel_rows()
+    yield from drawing_rows()
+
+
+def kernel_rows() -> Iterator[Row]:
+    data = load("letters")
+    size = f"{TRAIN_ROWS:,} + {len(data.x) - TRAIN_ROWS:,} letters"
+    svc_seconds, svc_accuracy = _svc(data.x, data.y, gamma=0.05)
+    for seed in SEEDS:
+        work = partial(run, data, Settings.preset("best", seed=seed))
+        remark = f"{work().test_accuracy:.2%} against {svc_accuracy:.2%}"
+        peer = "SVC(C=10, gamma=0.05)"
+        yield Row(f"best, seed {seed}", "library", size, timed(work, 1), peer, svc_seconds, remark)
+
+    work = partial(run, data, Settings.preset("best"))
+    tracemalloc.start()  # It sees NumPy's arrays, and those made in compiled loops.
+    accuracy = work().test_accuracy
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    metric = fit_metric(data.x[:TRAIN_ROWS], data.y[:TRAIN_ROWS], 0.0, True, Progress())
+    # Our gamma is folded into the placed rows, so the SVC's is 1.
+    svc_seconds, svc_accuracy = _svc(metric.columns(data.x).T.astype(float), data.y, gamma=1.0)
+    remark = f"{accuracy:.2%} against {svc_accuracy:.2%}; {peak / 1e6:.0f} MB extra at the peak"
+    peer = "SVC(C=10) given our whitening and gamma"
+    yield Row("best", "library", size, timed(work, 1), peer, svc_seconds, remark)
+
+
+def drawing_rows() -> Iterator[Row]:
+    seconds = timed(lambda: read_drawing([[(0, 0), (0, 100), (60, 100)]]))
+    remark = "" if HANDWRITING.exists() else "reference handwriting absent: accuracy not measured"
+    yield Row("read a drawing", "library", "an L of three points", seconds, remark=remark)
+    if remark:
+        return
+    places, times = [], []
+    for drawing in map(json.loads, HANDWRITING.read_text(encoding="utf-8").splitlines()):
+        start = time.perf_counter()
+        places.append(read_drawing(drawing["strokes"]).index(drawing["letter"]))
+        times.append(time.perf_counter() - start)
+    first, three = (np.mean(np.array(places) < guesses) for guesses in (1, 3))
+    remark = f"{first:.1%} first guess, {three:.1%} within three; slowest {max(times) * 1e3:.0f} ms"
+    size = f"each of {len(places)} UJI capitals"
+    yield Row("read a drawing", "library", size, statistics.median(times), remark=remark)
+
+
+def _svc(x: Floats, y: Ints, gamma: float) -> tuple[float, float]:
+    """The seconds to fit and predict, and the test accuracy."""
+    start = time.perf_counter()
+    accuracy = (
+        SVC(C=10, gamma=gamma)
+        .fit(x[:TRAIN_ROWS], y[:TRAIN_ROWS])
+        .score(x[TRAIN_ROWS:], y[TRAIN_ROWS:])
+    )
+    return time.perf_counter() - start, accuracy

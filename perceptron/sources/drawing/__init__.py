@@ -1,0 +1,1 @@
+"""Letters drawn by hand: their ink, its measures, and made-up drawings to train on."""
