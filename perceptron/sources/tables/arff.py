@@ -11,7 +11,7 @@ _QUOTED_OR_COMMENT = re.compile(rf"""(?m)(?:^|(?<=[,\t ]))(?:({_QUOTED})|%.*)"""
 
 
 def is_arff(text: str) -> bool:
-    return bool(re.search(r"(?im)^[ \t]*@(relation|attribute)\s", text[:200_000]))
+    return bool(re.search(r"(?i)\n[ \t]*@(relation|attribute)\s", "\n" + text[:100_000]))
 
 
 def arff_to_csv(text: str, record: Record) -> str:

@@ -53,6 +53,11 @@ def read_classes(label: Field, record: Record) -> Categories:
             "Set label to another column, or group the values."
         )
     classes, case = _gather(label, np.zeros(len(label), bool), record.options.case, record)
+    if len(classes.names) == 1:
+        raise InputError(
+            f"The label {quoted(label.name)} has only one class, {quoted(classes.names[0])}, and a "
+            "perceptron needs two. Set label to another column, or add rows of another class."
+        )
     record.settle(case=case)
     return classes
 
@@ -69,17 +74,19 @@ def _gather(field: Field, missing: Flags, case: str, record: Record) -> tuple[Ca
             f"{quoted(field.name)} has {len(values):,} different values; the limit is "
             f"{MAX_INPUTS:,}. Name it in ignore."
         )
-    used, first_rows, sizes = np.unique(places[~missing], return_index=True, return_counts=True)
-    numbers = field.numbers[~missing][first_rows]
+    sizes = np.bincount(places[~missing], minlength=len(values))
+    used = np.flatnonzero(sizes)
+    numbers = np.empty(len(values))
+    numbers[places] = field.numbers
     written = [" ".join(text.split()) for text in values.take(used).to_pylist()]
     if max(map(len, written), default=0) > MAX_CELL_LENGTH:
         raise InputError(f"{quoted(field.name)} has too long a cell. Name it in ignore.")
     spelled = [
         _spell(number) if abs(number) < 2**53 and not field.unit else text
-        for text, number in zip(written, numbers, strict=True)
+        for text, number in zip(written, numbers[used], strict=True)
     ]
     counts: Counter[str] = Counter()
-    for spelling, size in zip(spelled, sizes, strict=True):
+    for spelling, size in zip(spelled, sizes[used], strict=True):
         counts[spelling] += size
     by_case = case == "yes" or (case == "auto" and _case_matters(counts))
     if by_case and case == "auto":

@@ -12,6 +12,7 @@ from perceptron.table_options import SEPARATORS
 COMMENT = re.compile(r"\s*(#(?![A-Z/0]{3,}[!?]|N/A)|%|//)")  # but not Excel's #N/A or #DIV/0!
 # A cell that the right separator would have split.
 _UNSPLIT = re.compile(r'[\t;,|]|^"|^[-+\d.]+ +[-+\d.]+( |$)')
+_QUOTED = re.compile(r'(?<![^\n\t;,| ])"[^"]*(""[^"]*)*"')
 _COMMAS_BOTH_WAYS = re.compile(r"(-?0,\d{2,}, ?|-?\d+,\d+, ){2,}[^,]+")
 
 
@@ -46,8 +47,8 @@ def filled_width(cells: list[str]) -> int:
 
 
 def find_dialect(text: str, separator: str) -> Dialect:
-    lines = [line for line in _head(text).split("\n") if line.strip()]
-    lines = ([line for line in lines if not COMMENT.match(line)] or lines)[:200]
+    lines = [line for line in _head(text) if line.strip()]
+    lines = ([line for line in lines if not COMMENT.match(line)] or lines)[:100]
     if not lines:
         raise InputError("The file is empty. Give a table with one row for each example.")
     if separator != "auto":
@@ -62,9 +63,13 @@ def find_dialect(text: str, separator: str) -> Dialect:
     return dialect
 
 
-def _head(text: str) -> str:
+def _head(text: str) -> list[str]:
+    """The first lines, without one that is cut short."""
     head = text[:500_000]
-    return head if len(head) == len(text) else head.rpartition("\n")[0] or head
+    if any(line.count('"') % 2 for line in head.split("\n", 200)[:200]):  # cells of several lines
+        head = _QUOTED.sub(lambda cell: cell[0].replace("\n", " "), head)
+    lines = head.split("\n", 2000)
+    return lines[:-1] if len(lines) > 2000 or (len(text) > 500_000 and len(lines) > 1) else lines
 
 
 def _try(lines: list[str], separator: str) -> tuple[float, Dialect]:
@@ -77,7 +82,7 @@ def _try(lines: list[str], separator: str) -> tuple[float, Dialect]:
         width = 1
     usual = [row for row in rows if len(row) == width]
     used = max(map(filled_width, usual), default=0)
-    cells = [cell.strip() for row in usual[-20:] for cell in row[:50]]
+    cells = [cell.strip() for row in usual[-12:] for cell in row[:30]]
     whole = sum(is_number(cell) or not _UNSPLIT.search(cell) for cell in cells)
     score = len(usual) * (0.1 + whole / len(cells)) if width > 1 else 0
     return score, Dialect(separator, width, used)

@@ -70,7 +70,8 @@ def _is_text(field: Field, lines: Ints) -> bool:
 def _note_missing(field: Field, gaps: Flags, lines: Ints, remedy: str, record: Record) -> None:
     if gaps.any():
         marks = [
-            mark.strip() or "empty" for mark in pc.unique(field.cells.filter(gaps))[:5].to_pylist()
+            mark.strip() or "empty"
+            for mark in pc.unique(field.cells.take(np.flatnonzero(gaps)))[:5].to_pylist()
         ]
         record.note(
             f"{quoted(field.name)} has {counted(gaps.sum(), 'missing cell')} ({listed(marks)}) "

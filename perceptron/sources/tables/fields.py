@@ -25,7 +25,7 @@ class Spellings(NamedTuple):
 class Field:
     name: str
     number: int  # its place in the file, from 1
-    named: bool
+    heading: str | None  # as written; None if the table has no header
     cells: Cells
     numbers: Floats  # NaN where there is none
     words: Flags  # neither a number nor missing
@@ -33,6 +33,10 @@ class Field:
 
     def __len__(self) -> int:
         return len(self.numbers)
+
+    @property
+    def named(self) -> bool:
+        return bool(self.heading)
 
     def cell(self, row: int) -> str:
         return str(self.cells[row].as_py())
@@ -88,14 +92,19 @@ class Field:
 
 
 def read_field(
-    name: str, number: int, named: bool, cells: Cells, decimal: str, missing: Sequence[str] = ()
+    name: str,
+    number: int,
+    heading: str | None,
+    cells: Cells,
+    decimal: str,
+    missing: Sequence[str] = (),
 ) -> Field:
-    field = Field(name, number, named, cells, *parse_numbers(cells, decimal))
+    field = Field(name, number, heading, cells, *parse_numbers(cells, decimal))
     if not missing:
         return field
     marked = field.spelled([mark.lower() for mark in missing])
     marked |= np.isin(field.numbers, [k for k in map(name_key, missing) if isinstance(k, float)])
-    return read_field(name, number, named, pc.if_else(marked, "", cells), decimal)
+    return read_field(name, number, heading, pc.if_else(marked, "", cells), decimal)
 
 
 def find_field(name: str, fields: Sequence[Field]) -> Field:

@@ -40,7 +40,7 @@ def to_text(content: bytes, record: Record) -> str:
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     for pattern, what in _OTHER_TEXT.items():
-        if re.search(pattern, text[:100_000]):
+        if re.search(pattern, text[:10_000]):
             raise InputError(f"This file is {what}, which cannot be read. {_SAVE_AS}")
     return arff_to_csv(text, record) if is_arff(text) else text
 

@@ -40,11 +40,14 @@ class Grid:
         return type(self)([column.take(rows) for column in self.columns], self.lines[rows])
 
     def without(self, rows: Flags) -> Self:
-        return self.take(np.flatnonzero(~rows)) if rows.any() else self
+        kept = len(self) - np.count_nonzero(rows)
+        if rows[:kept].any():
+            return self.take(np.flatnonzero(~rows))
+        return type(self)([column[:kept] for column in self.columns], self.lines[:kept])  # no copy
 
     def sample(self) -> Self:
         """The first rows, and others from all over the table: enough to base a guess on."""
-        size = max(50, min(1000, 20_000 // len(self.columns)))
+        size = max(50, min(1000, 5_000 // len(self.columns)))
         spread = np.linspace(0, len(self) - 1, min(size, len(self)), dtype=np.int64)
         return self.take(np.union1d(np.arange(min(20, len(self))), spread))
 
@@ -53,7 +56,7 @@ class Grid:
         rows = np.arange(len(self))
         for column, cell in zip(self.columns, cells, strict=True):
             left = column if len(rows) == len(self) else column.take(rows)
-            rows = rows[flags(pc.equal(pc.utf8_trim_whitespace(left), cell))]
+            rows = rows[flags(pc.equal(pc.ascii_trim_whitespace(left), cell))]
         found = np.zeros(len(self), bool)
         found[rows] = True
         return found
@@ -61,7 +64,6 @@ class Grid:
 
 def read_grid(text: str, record: Record) -> tuple[Grid, Misfits]:
     """Every row that is not blank."""
-    check_extent(text.count("\n"), 1)
     if declared := re.match(r'(?i)"?sep=([\t;,| ])"?[\t;,]*(?=\n)', text):  # Excel's first line
         text = text[declared.end() :]
         if record.options.separator == "auto":
@@ -80,23 +82,45 @@ def read_grid(text: str, record: Record) -> tuple[Grid, Misfits]:
 
 
 def _parse(text: str, dialect: Dialect, first_line: int) -> tuple[Grid, dict[int, str]]:
-    content = (text.rstrip("\n") + "\n").encode(errors="replace")
-    line_count = content.count(b"\n")
+    """The rows of the usual width, and the text of the others by line."""
+    content = (text if text.endswith("\n") else text + "\n").encode(errors="replace")
+    line_count = int(np.count_nonzero(np.frombuffer(content, np.uint8) == ord("\n")))
     check_extent(line_count, dialect.width)
+    columns, uneven = _split(content, dialect)
+    spans = np.ones(len(columns[0]) + len(uneven), np.int64)  # how many lines each row takes
+    even = np.ones(len(spans), bool)
+    even[list(uneven)] = False
+    if len(spans) < line_count:
+        suspect = ~even
+        suspect[~even] = ["\n" in row.rstrip("\n") for row in uneven.values()]
+        for column in columns:
+            spans[even] += pc.count_substring(column, "\n").to_numpy()
+            breaks = pc.count_substring(pc.utf8_rtrim(column, "\n"), "\n").to_numpy()
+            marks = pc.count_substring(column, SEPARATORS[dialect.separator]).to_numpy()
+            # A cell that holds whole rows comes from a stray quote.
+            suspect[even] |= (breaks > 0) & (marks >= 0.8 * breaks * (dialect.width - 1))
+        if suspect.any():
+            line = first_line + spans[: suspect.argmax()].sum()
+            raise InputError(f'Line {line} opens a quote (") and does not close it. Remove it.')
+    lines = first_line + spans.cumsum() - spans
+    return Grid(columns, lines[even]), {int(lines[i]): row for i, row in uneven.items()}
+
+
+def _split(content: bytes, dialect: Dialect) -> tuple[list[Cells], dict[int, str]]:
     uneven: dict[int, str] = {}
 
     def set_aside(row: Any) -> str:
         uneven[row.number - 1] = row.text
         return "skip" if len(uneven) <= MAX_UNEVEN_ROWS else "error"
 
-    mark = SEPARATORS[dialect.separator]
     names = [str(i) for i in range(dialect.width)]
     try:
         table = csv.read_csv(
             pa.BufferReader(content),
+            # With threads, Arrow cannot say which row is uneven.
             csv.ReadOptions(column_names=names, use_threads=False, block_size=len(content) + 1),
             csv.ParseOptions(
-                delimiter=mark,
+                delimiter=SEPARATORS[dialect.separator],
                 newlines_in_values=True,
                 ignore_empty_lines=False,
                 invalid_row_handler=set_aside,
@@ -107,24 +131,7 @@ def _parse(text: str, dialect: Dialect, first_line: int) -> tuple[Grid, dict[int
         raise InputError(
             f"The rows do not all have {dialect.width} cells. Even them out, or set separator."
         ) from None
-    columns = [each.chunk(0) if each.num_chunks == 1 else each.combine_chunks() for each in table]
-    spans = np.ones(len(table) + len(uneven), np.int64)  # how many lines each row takes
-    even = np.delete(np.arange(len(spans)), list(uneven))
-    if len(spans) < line_count:
-        suspect = np.zeros(len(spans), bool)
-        for column in columns:
-            breaks = pc.count_substring(column, "\n").to_numpy()
-            spans[even] += breaks
-            inner = pc.count_substring(pc.utf8_rtrim(column, "\n"), "\n").to_numpy()
-            marks = pc.count_substring(column, mark).to_numpy()
-            # A cell that holds whole rows comes from a stray quote.
-            suspect[even] |= (inner > 0) & (marks >= 0.8 * inner * (dialect.width - 1))
-        suspect[list(uneven)] = ["\n" in row.rstrip("\n") for row in uneven.values()]
-        if suspect.any():
-            line = first_line + spans[: suspect.argmax()].sum()
-            raise InputError(f'Line {line} opens a quote (") and does not close it. Remove it.')
-    lines = first_line + spans.cumsum() - spans
-    return Grid(columns, lines[even]), {int(lines[i]): row for i, row in uneven.items()}
+    return [c.chunk(0) if c.num_chunks == 1 else c.combine_chunks() for c in table.columns], uneven
 
 
 def _add_rows_that_fit(

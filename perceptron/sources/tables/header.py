@@ -27,10 +27,13 @@ def is_header(cells: list[str], below: Sequence[Field]) -> bool:
         return bool(words) or (bool(new) and not any(over_numbers))
     if len(new) < len(over_text):
         return len(words) > len(over_numbers) / 2
-    # Numbers over numbers: data, unless something else gives the row away.
+    # Numbers over numbers: data, perhaps with a slip, unless something gives the row away.
+    numbers = [key for cell in over_numbers if isinstance(key := name_key(cell), float)]
+    steps = set(np.diff(numbers).round(6))
     return (
-        any(not word[0].isdigit() and word[0] not in "+-." for word in words)
-        or any(cell.lower() in LABEL_NAMES for cell in new)
+        len(words) >= len(over_numbers) / 2
+        or any(cell.lower() in LABEL_NAMES for cell in words + new)
+        or (bool(words) and len(numbers) > 2 and len(steps) == 1 and min(steps) > 0)
         or _numbers_the_columns(pairs)
     )
 

@@ -41,12 +41,12 @@ def _why_not_a_measurement(field: Field, is_first: bool) -> str:
     if rows < 3 or len(np.unique(numbers[:50])) < min(rows, 50) * 0.6 or np.isinf(numbers).any():
         return ""
     different = len(field.values) / rows
-    if different == 1 and _SERIAL_NAME.fullmatch(field.key):
+    if different == 1 and (_SERIAL_NAME.fullmatch(field.key) or (is_first and field.heading == "")):
         return "it numbers the rows"
     bare = is_first and not field.named
     # The less a column's place and name suggest an id, the more rows it takes to rule out chance.
     steps = np.diff(numbers)
-    if rows >= (4 if bare else 10 if is_first else 20) and (steps == 1).all() and numbers[0] <= 1:
+    if rows >= (6 if bare else 10 if is_first else 20) and (steps == 1).all() and numbers[0] <= 1:
         return "it numbers the rows"
     if rows < 20:
         return ""

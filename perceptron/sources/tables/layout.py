@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import partial
+from itertools import count, pairwise
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from perceptron.arrays import Flags, Ints
@@ -65,11 +68,13 @@ def read_layout(content: bytes, record: Record, header_test: HeaderTest = is_hea
 
 def _fields(grid: Grid, header: list[str], record: Record) -> list[Field]:
     options = record.options
-    columns = zip(unique_headings(header), header, grid.columns, strict=True)
-    return [
-        read_field(name, number, bool(cell), cells, options.decimal, options.missing)
-        for number, (name, cell, cells) in enumerate(columns, 1)
-    ]
+    read = partial(read_field, decimal=options.decimal, missing=options.missing)
+    written = header if any(header) else [None] * len(header)
+    columns = (unique_headings(header), count(1), written, grid.columns)
+    if len(grid) < 10_000:
+        return list(map(read, *columns))
+    with ThreadPoolExecutor(min(4, pa.cpu_count())) as pool:  # Arrow releases the GIL
+        return list(pool.map(read, *columns))
 
 
 def _take_header(

@@ -30,6 +30,8 @@ _NO_NUMBER = (
     "—",
 )
 
+_NO_NUMBERS = pa.array(_NO_NUMBER)
+
 _PLAIN = r"(?i)^[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf|infinity)$"
 _SPACE = " \xa0\u202f'’"  # what may stand between thousands, whatever the decimal mark
 _DIGITS = rf"[-+−–]?(?:\d{{1,3}}(?:[{_SPACE}.,]\d{{3}})+|\d*)(?:\d[.,]?|[.,]\d+)?(?:[eE][-+−]?\d+)?"
@@ -48,7 +50,7 @@ def flags(mask: Any) -> Flags:
 
 
 def is_number(cell: str) -> bool:
-    return len(cell) < 400 and bool(_NUMBER.fullmatch(cell))
+    return len(cell) < 400 and bool(_NUMBER.fullmatch(cell) or re.match(_PLAIN, cell))
 
 
 def is_word(cell: str) -> bool:
@@ -91,10 +93,9 @@ def find_decimal(columns: list[Cells], lines: Ints, separator: str) -> str:
 
 def parse_numbers(cells: Cells, decimal: str) -> Parsed:
     """Clean the cells only as far as they need: most columns stop at the first step."""
-    no_words = np.zeros(len(cells), bool)
-    if decimal == "point" and (numbers := _cast(cells)) is not None:
-        return Parsed(numbers, no_words)
     head = cells[:1000]
+    if (numbers := _cast(_marks_as_nulls(cells, head), decimal)) is not None:
+        return Parsed(numbers, np.zeros(len(cells), bool))
     if len(cells) > len(head) and len(pc.unique(head)) < len(head) / 4:  # clean each value once
         encoded = cells.dictionary_encode()
         numbers, words, unit = _clean_and_parse(encoded.dictionary, decimal)
@@ -103,19 +104,32 @@ def parse_numbers(cells: Cells, decimal: str) -> Parsed:
     return _clean_and_parse(cells, decimal)
 
 
+def _marks_as_nulls(cells: Cells, head: Cells) -> Cells:
+    """Only the marks of missing cells that the first rows use, as each costs a pass."""
+    for mark in pc.unique(head.filter(pc.is_in(pc.ascii_lower(head), _NO_NUMBERS))):
+        cells = _with_nulls(cells, pc.equal(cells, mark))
+    return cells
+
+
+def _with_nulls(cells: Cells, missing: Any) -> Cells:
+    """As pc.if_else(missing, None, cells), but sharing the text."""
+    valid = np.packbits(
+        np.append(np.zeros(cells.offset, bool), ~flags(missing.fill_null(True))), bitorder="little"
+    )
+    buffers = [pa.py_buffer(valid), *cells.buffers()[1:]]
+    return pa.Array.from_buffers(cells.type, len(cells), buffers, offset=cells.offset)
+
+
 def _clean_and_parse(cells: Cells, decimal: str) -> Parsed:
     cells = trim(cells)
-    missing = pc.is_in(pc.ascii_lower(cells), pa.array(_NO_NUMBER))
-    cells = pc.if_else(missing, None, cells)
-    thousands = "," if decimal == "point" else "."
-    if not pc.any(pc.match_substring(cells, thousands)).as_py():
-        numbers = _cast(cells if decimal == "point" else pc.replace_substring(cells, ",", "."))
-        if numbers is not None:
-            return Parsed(numbers, np.zeros(len(cells), bool))
+    missing = pc.is_in(pc.ascii_lower(cells), _NO_NUMBERS)
+    cells = _with_nulls(cells, missing)
+    if (numbers := _cast(cells, decimal)) is not None:
+        return Parsed(numbers, np.zeros(len(cells), bool))
     if unit := _common_unit(cells.drop_null()):
         cells = pc.utf8_trim_whitespace(pc.replace_substring(cells, unit, ""))
     cells = pc.replace_substring_regex(cells, "[−–]", "-")
-    gap = f"[{_SPACE}{thousands}]"
+    gap = f"[{_SPACE},]" if decimal == "point" else f"[{_SPACE}.]"
     grouped = pc.match_substring_regex(cells, rf"^[-+]?[1-9]\d{{0,2}}({gap}\d{{3}})+([.,]\d*)?$")
     if pc.any(grouped).as_py():
         cells = pc.if_else(grouped, pc.replace_substring_regex(cells, gap, ""), cells)
@@ -125,7 +139,14 @@ def _clean_and_parse(cells: Cells, decimal: str) -> Parsed:
     return Parsed(numbers, ~flags(plain) & ~flags(missing), unit)
 
 
-def _cast(cells: Cells) -> Floats | None:
+def _cast(cells: Cells, decimal: str) -> Floats | None:
+    """The numbers, if every cell is a plain one."""
+    if decimal == "comma":  # Swapping the two marks in the raw bytes is far faster than by cell.
+        valid, offsets, text = cells.buffers()
+        swapped = pa.py_buffer(bytes(text or b"").translate(bytes.maketrans(b",.", b".,")))
+        cells = pa.Array.from_buffers(
+            cells.type, len(cells), [valid, offsets, swapped], offset=cells.offset
+        )
     try:
         cells[:50].cast(pa.float64())  # a cast is slow to fail on a long column of text
         return np.asarray(cells.cast(pa.float64()).to_numpy(zero_copy_only=False))

@@ -112,7 +112,7 @@ def _without_ids_at_the_ends(fields: list[Field]) -> list[Field]:
 
 def _is_an_aside(last: Field) -> bool:
     """An id, or a column of remarks beside the table."""
-    if last.filled < len(last) / 4:
+    if last.filled < len(last) / 4 or last.key.removesuffix("s") in ("note", "remark", "comment"):
         return True
     return not could_be_classes(last) and bool(why_not_a_feature(last, is_first=False))
 
