@@ -31,6 +31,7 @@ def rows() -> Iterator[Row]:
         content = frame.to_csv(index=False, sep=separator, decimal=decimal).encode()
         tenth = b"".join(content.splitlines(keepends=True)[: ROWS // 10 + 1])
         seconds, tenth_seconds = (timed(partial(read_table, c, "t.csv")) for c in (content, tenth))
+        memory_growth = _peak_bytes(content) / _peak_bytes(tenth)
         yield Row(
             "Read a table",
             "library",
@@ -39,7 +40,7 @@ def rows() -> Iterator[Row]:
             "pandas.read_csv",
             timed(partial(_read_with_pandas, content, separator, decimal)),
             f"{seconds / tenth_seconds:.1f} times the time and "
-            f"{_peak_bytes(content) / _peak_bytes(tenth):.1f} times the memory of {ROWS // 10:,} rows",
+            f"{memory_growth:.1f} times the memory of {ROWS // 10:,} rows",
         )
 
 

@@ -64,6 +64,12 @@ class TableOptions(Options):
     skip: str = option(
         "auto", LineCount(), "Lines to skip", "How many title lines stand above the table."
     )
+    totals: str = option(
+        "auto",
+        Choice(("auto", "keep")),
+        "Rows of totals",
+        "Last rows that say Total, Mean or the like are left out, unless this is keep.",
+    )
     sheet: str = option(
         "",
         Kind(),
@@ -82,3 +88,6 @@ class TableOptions(Options):
         "Exactly as written",
         "Guess nothing: UTF-8, commas, a header, all text in quotes, and the label last.",
     )
+
+
+GUESS = TableOptions()

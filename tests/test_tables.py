@@ -163,6 +163,7 @@ def test_a_class_may_be_called_na_or_none_or_average():
     assert "NA" in read(labelled(*["EU", "NA", "AS"] * 4)).dataset.classes
     assert "None" in read(labelled("mild", "mild", "None")).dataset.classes
     assert "average" in read(labelled(*["good", "average"] * 3)).dataset.classes
+    assert "total" in read(labelled(*"abab", "total"), totals="keep").dataset.classes
     rare = labelled(*"ab" * 5, "NA")
     assert "Left out line 12: no label" in notes(rare)
     assert "NA" in read(rare, na="class").dataset.classes

@@ -3,6 +3,7 @@
 import re
 
 from perceptron.errors import InputError
+from perceptron.sources.tables.limits import check_extent
 from perceptron.sources.tables.record import Record
 
 _QUOTED = r"""'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*\""""
@@ -22,6 +23,7 @@ def arff_to_csv(text: str, record: Record) -> str:
     if not data or not attributes:
         raise InputError("This ARFF file needs @attribute lines, then @data and its rows.")
     rows = text[data.end() :]
+    check_extent(rows.count("\n"), len(attributes))
     if re.search(r"\n[ \t]*\{", rows):
         raise InputError("This is sparse ARFF, which cannot be read. Save it as plain ARFF or CSV.")
     if any(mark in rows for mark in "'\"%"):

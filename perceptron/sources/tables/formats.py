@@ -36,7 +36,7 @@ def to_text(content: bytes, record: Record) -> str:
     for signature, what in _OTHER_FILES.items():
         if re.match(signature, content):
             raise InputError(f"This is {what}, which cannot be read. {_SAVE_AS}")
-    text = _decode(content, record).lstrip("\ufeff").removesuffix("\x1a")
+    text = _decode(content, record).replace("\ufeff", "").removesuffix("\x1a")
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     for pattern, what in _OTHER_TEXT.items():

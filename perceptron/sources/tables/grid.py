@@ -76,17 +76,17 @@ def read_grid(text: str, record: Record) -> tuple[Grid, Misfits]:
         record.leave_out(range(1, skipped + 1), "skipped as asked")
     dialect = find_dialect(text, record.options.separator)
     record.settle(separator=dialect.separator)
-    grid, uneven = _parse(tidy(text, dialect.separator), dialect, skipped + 1)
+    grid, uneven = _parse(text, dialect, skipped + 1)
     grid, misfits = _add_rows_that_fit(grid, uneven, dialect)
     return grid.without(grid.equal_to([""] * dialect.width)), misfits
 
 
 def _parse(text: str, dialect: Dialect, first_line: int) -> tuple[Grid, dict[int, str]]:
     """The rows of the usual width, and the text of the others by line."""
-    content = (text if text.endswith("\n") else text + "\n").encode(errors="replace")
-    line_count = int(np.count_nonzero(np.frombuffer(content, np.uint8) == ord("\n")))
+    text = text if text.endswith("\n") else text + "\n"
+    line_count = text.count("\n")
     check_extent(line_count, dialect.width)
-    columns, uneven = _split(content, dialect)
+    columns, uneven = _split(tidy(text, dialect.separator), dialect)
     spans = np.ones(len(columns[0]) + len(uneven), np.int64)  # how many lines each row takes
     even = np.ones(len(spans), bool)
     even[list(uneven)] = False
@@ -106,13 +106,14 @@ def _parse(text: str, dialect: Dialect, first_line: int) -> tuple[Grid, dict[int
     return Grid(columns, lines[even]), {int(lines[i]): row for i, row in uneven.items()}
 
 
-def _split(content: bytes, dialect: Dialect) -> tuple[list[Cells], dict[int, str]]:
+def _split(text: str, dialect: Dialect) -> tuple[list[Cells], dict[int, str]]:
     uneven: dict[int, str] = {}
 
     def set_aside(row: Any) -> str:
         uneven[row.number - 1] = row.text
         return "skip" if len(uneven) <= MAX_UNEVEN_ROWS else "error"
 
+    content = pa.scalar(text).as_buffer()  # from Arrow's pool, which is faster than new bytes
     names = [str(i) for i in range(dialect.width)]
     try:
         table = csv.read_csv(

@@ -33,7 +33,7 @@ def is_header(cells: list[str], below: Sequence[Field]) -> bool:
     return (
         len(words) >= len(over_numbers) / 2
         or any(cell.lower() in LABEL_NAMES for cell in words + new)
-        or (bool(words) and len(numbers) > 2 and len(steps) == 1 and min(steps) > 0)
+        or (bool(words) and len(numbers) > 2 and len(steps) == 1 and numbers[1] > numbers[0])
         or _numbers_the_columns(pairs)
     )
 

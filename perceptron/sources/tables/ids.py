@@ -38,7 +38,11 @@ def has_many_words(field: Field) -> bool:
 
 def _why_not_a_measurement(field: Field, is_first: bool) -> str:
     numbers, rows = field.known, len(field.known)
-    if rows < 3 or len(np.unique(numbers[:50])) < min(rows, 50) * 0.6 or np.isinf(numbers).any():
+    if (
+        rows < 3
+        or len(np.unique(numbers[:50])) < min(rows, 50) * 0.6
+        or np.abs(numbers).max() > 2**63
+    ):
         return ""
     different = len(field.values) / rows
     if different == 1 and (_SERIAL_NAME.fullmatch(field.key) or (is_first and field.heading == "")):

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from perceptron.arrays import Flags, Ints
-from perceptron.dataset import check_size
+from perceptron.dataset import MAX_ROWS, check_size
 from perceptron.errors import InputError, quoted
 from perceptron.sources.tables.dialect import COMMENT, filled_width
 from perceptron.sources.tables.fields import Field, read_field
@@ -45,11 +45,13 @@ class Layout:
         ]
 
 
+@np.errstate(over="ignore", invalid="ignore")  # Huge numbers are refused later, by line.
 def read_layout(content: bytes, record: Record, header_test: HeaderTest = is_header) -> Layout:
     grid, misfits = read_grid(to_text(content, record), record)
     if not len(grid):
         raise InputError("The file has no rows. Give a table with one row for each example.")
-    check_size(len(grid) - 100, 0)  # titles and the header are still among the rows
+    if len(grid) > MAX_ROWS + 100:  # titles and the header are still among the rows
+        check_size(len(grid), 0)
     if record.options.decimal == "auto":
         sample = grid.sample()
         record.settle(decimal=find_decimal(sample.columns, sample.lines, record.options.separator))
@@ -97,7 +99,7 @@ def _take_header(
             : len(blank)
         ]
     elif found or asked.header == "yes":
-        if asked.header == "yes" and asked.skip != "auto" and above:
+        if above and not found and asked.skip != "auto":
             _refuse_header(misfits[above], above, len(blank))
         found, grid = True, grid.after(1)
         header[0] = header[0].removeprefix("# ")  # as NumPy writes it
@@ -187,11 +189,9 @@ def _without_comments(grid: Grid, record: Record) -> Grid:
 def _without_remarks(layout: Layout, record: Record) -> Layout:
     """Without the totals at the end, and the rows that have words where all numbers belong."""
     totals = np.zeros(len(layout.lines), bool)
-    for row in range(len(totals) - 1, max(len(totals) - 10, 2), -1):
-        totals[row] = any(_says_total(field, row) for field in layout.fields)
-        if not totals[row] and all(f.cell(row).strip() for f in layout.fields[-1:]):
-            break
-    record.leave_out(layout.lines[totals], "a total or other summary")
+    if record.options.totals == "auto":
+        totals[_rows_of_totals(layout.non_empty)] = True
+    record.leave_out(layout.lines[totals], "a total or other summary (set totals to change this)")
     remarks = np.zeros_like(totals)
     numeric = [field for field in layout.fields if field.is_numeric]
     if len(numeric) > 1 and any(field.words.any() for field in numeric):
@@ -203,7 +203,15 @@ def _without_remarks(layout: Layout, record: Record) -> Layout:
     return layout.without(totals | remarks)
 
 
-def _says_total(field: Field, row: int) -> bool:
-    """A class may be called "average", but then it occurs more than once."""
-    cell = field.cell(row).strip()
-    return bool(_SUMMARY.fullmatch(cell)) and field.spelled([cell.lower()]).sum() == 1
+def _rows_of_totals(fields: list[Field]) -> list[int]:
+    """The last rows, if they say so at one end. A class called "average" occurs more than once."""
+    found: dict[int, str] = {}
+    rows = len(fields[0]) if fields else 0
+    for row in range(rows - 1, max(rows - 10, 2), -1):
+        ends = [(field, field.cell(row).strip().lower()) for field in (fields[0], fields[-1])]
+        for field, cell in ends:
+            if _SUMMARY.fullmatch(cell) and field.spelled([cell]).sum() == 1:
+                found[row] = cell
+        if row not in found and all(cell for _, cell in ends):
+            break
+    return [] if set(found.values()) <= {"max", "min"} else list(found)  # Max is a name too

@@ -14,9 +14,7 @@ from perceptron.sources.tables.label import could_be_classes, guess_label
 from perceptron.sources.tables.layout import read_layout
 from perceptron.sources.tables.limits import MAX_BYTES, check_bytes
 from perceptron.sources.tables.record import Record
-from perceptron.table_options import TableOptions
-
-GUESS = TableOptions()
+from perceptron.table_options import GUESS, TableOptions
 
 
 @dataclass(frozen=True)

@@ -21,9 +21,7 @@ from perceptron.sources.tables.ids import why_not_a_feature
 from perceptron.sources.tables.layout import Layout, read_layout
 from perceptron.sources.tables.numbers import BLANKS, NA_WORDS, is_number, is_word
 from perceptron.sources.tables.record import Record, counted, on_lines
-from perceptron.table_options import TableOptions
-
-GUESS = TableOptions()
+from perceptron.table_options import GUESS, TableOptions
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 import zipfile
+from functools import partial
 from typing import Any
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
@@ -91,16 +92,17 @@ def _column_number(letters: bytes) -> int:
 def _choose_sheet(book: CalamineWorkbook, record: Record) -> CalamineSheet:
     sheets = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
     names = [each.name for each in sheets]
+    load = partial(book.get_sheet_by_name, load_merged_cells=False)
     if wanted := record.options.sheet:
         place = find_name(wanted, names)
         if place is None:
             place = find_name(wanted, [str(i + 1) for i in range(len(names))])
         if place is None:
             raise InputError(f"The workbook has no sheet {quoted(wanted)}. It has {listed(names)}.")
-        sheet = book.get_sheet_by_name(names[place])
+        sheet = load(names[place])
     else:
         visible = [each.name for each in sheets if each.visible == SheetVisibleEnum.Visible]
-        sheet = max(map(book.get_sheet_by_name, visible or names), key=lambda s: s.height * s.width)
+        sheet = max(map(load, visible or names), key=lambda s: s.height * s.width)
         if others := [name for name in names if name != sheet.name]:
             record.note(
                 f"Read the largest sheet, {quoted(sheet.name)}. "
