@@ -1,6 +1,7 @@
 """Delimited text as columns of text cells, with the line that each row came from."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -56,7 +57,9 @@ class Grid:
         rows = np.arange(len(self))
         for column, cell in zip(self.columns, cells, strict=True):
             left = column if len(rows) == len(self) else column.take(rows)
-            rows = rows[flags(pc.equal(pc.ascii_trim_whitespace(left), cell))]
+            if b" " in bytes(left.buffers()[2] or b""):  # trimming is the slow part
+                left = pc.ascii_trim_whitespace(left)
+            rows = rows[flags(pc.equal(left, cell))]
         found = np.zeros(len(self), bool)
         found[rows] = True
         return found
@@ -115,24 +118,29 @@ def _split(text: str, dialect: Dialect) -> tuple[list[Cells], dict[int, str]]:
 
     content = pa.scalar(text).as_buffer()  # from Arrow's pool, which is faster than new bytes
     names = [str(i) for i in range(dialect.width)]
-    try:
+
+    def read(on_uneven: Any = None, **how: Any) -> list[Cells]:
         table = csv.read_csv(
             pa.BufferReader(content),
-            # With threads, Arrow cannot say which row is uneven.
-            csv.ReadOptions(column_names=names, use_threads=False, block_size=len(content) + 1),
+            csv.ReadOptions(column_names=names, **how),
             csv.ParseOptions(
                 delimiter=SEPARATORS[dialect.separator],
-                newlines_in_values=True,
+                newlines_in_values='"' in text,
                 ignore_empty_lines=False,
-                invalid_row_handler=set_aside,
+                invalid_row_handler=on_uneven,
             ),
             csv.ConvertOptions(default_column_type=pa.string(), check_utf8=False),
         )
+        return [column.combine_chunks() for column in table.columns]
+
+    with suppress(pa.ArrowInvalid):
+        return read(), {}
+    try:  # Only on one thread can Arrow say which rows are uneven.
+        return read(set_aside, use_threads=False, block_size=len(content) + 1), uneven
     except pa.ArrowInvalid:
         raise InputError(
             f"The rows do not all have {dialect.width} cells. Even them out, or set separator."
         ) from None
-    return [c.chunk(0) if c.num_chunks == 1 else c.combine_chunks() for c in table.columns], uneven
 
 
 def _add_rows_that_fit(
