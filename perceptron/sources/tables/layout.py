@@ -92,7 +92,8 @@ def _take_header(
     # Copies of the first row may be a repeated header, which must not vouch for itself.
     below = _fields(sample.without(copies), blank, record)
     found = asked.header != "no" and header_test(header, below)
-    above = max((line for line in misfits if line < start), default=0)
+    last_title = max(title_lines, default=0)
+    above = max((line for line in misfits if last_title < line < start), default=0)
     if above and asked.header != "no" and not found and _lacks_row_names(misfits[above], below):
         found, start = True, above
         header = ["", *(" ".join(cell.split()) for cell in misfits.pop(above)), *blank][
