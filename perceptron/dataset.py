@@ -146,13 +146,18 @@ class Dataset:
         return tuple(np.split(np.argsort(self.y, kind="stable"), counts.cumsum()[:-1]))
 
     @cached_property
+    def fingerprint(self) -> str:
+        """Of the numbers and classes alone. Links carry it, so its recipe must not change."""
+        digest = hashlib.sha256(ascii((self.x.shape, self.classes)).encode())
+        digest.update(np.where(np.isnan(self.x), np.inf, self.x).data)  # NaN has many bit patterns
+        digest.update(self.y.data)
+        return digest.hexdigest()[:32]
+
+    @cached_property
     def digest(self) -> str:
         """Covers names and notes too, so a cached result never shows another visitor's words."""
-        words = (self.name, self.columns, self.classes, self.label, self.notes, self.credit)
-        digest = hashlib.sha256(ascii(words).encode())
-        digest.update(self.x.data)
-        digest.update(self.y.data)
-        return digest.hexdigest()
+        words = (self.fingerprint, self.name, self.columns, self.label, self.notes, self.credit)
+        return hashlib.sha256(ascii(words).encode()).hexdigest()
 
     def find_classes(self, names: Sequence[str]) -> list[int]:
         return self._find(names, self.classes, "class")

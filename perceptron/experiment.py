@@ -5,10 +5,17 @@ import numpy as np
 from perceptron.arrays import Floats, Ints
 from perceptron.dataset import Dataset
 from perceptron.learners import linear
-from perceptron.learners.all_pairs import LinearModel, class_pairs, pair_examples, train_pairs
+from perceptron.learners.all_pairs import (
+    AS_GIVEN,
+    Examples,
+    LinearModel,
+    PairFigures,
+    class_pairs,
+    train_pairs,
+)
 from perceptron.learners.history import STOPS, History, StopRule
 from perceptron.learners.kernel import train_kernel
-from perceptron.learners.scaling import METHODS, scaled, scaled_rows
+from perceptron.learners.scaling import columns_of, scaled_rows
 from perceptron.problem import Problem, pose
 from perceptron.progress import Progress
 from perceptron.result import Result
@@ -40,44 +47,35 @@ def learning_rule(settings: Settings) -> linear.Rule:
 
 def training_table(problem: Problem) -> tuple[Floats, Floats]:
     """Of two classes: the rows as the perceptron sees them, in visiting order, and their targets."""
-    columns, targets = pair_examples(problem.data.x, problem.train, 0, 1)
-    return np.ascontiguousarray(scaled(columns, problem.scaling).T), targets
+    return problem.columns(problem.train).T.copy(), _targets(problem.train)
 
 
-def train_linear_pairs(
-    problem: Problem, pairs: Ints, progress: Progress
-) -> tuple[LinearModel, Ints]:
-    """The pairs' perceptrons and their PAIR_FIGURES."""
-    settings, rule = problem.settings, learning_rule(problem.settings)
-    weights, scalings, figures = train_pairs(
-        problem.data.x,
-        problem.train,
-        problem.test,
-        pairs,
-        METHODS.index(settings.scale),
-        problem.starting_weights(),
-        rule,
-        _stop_rule(settings),
-        progress.state,
-        progress.share,
+def train_each_pair(
+    problem: Problem, x: Floats, method: int, pairs: Ints, progress: Progress
+) -> tuple[Floats, PairFigures]:
+    settings, start = problem.settings, problem.starting_weights()
+    rule, stopping = learning_rule(settings), _stop_rule(settings)
+    return train_pairs(
+        x, problem.train, problem.test, pairs, method, start, rule, stopping, progress
     )
-    progress.advance()
-    return LinearModel(pairs, weights, scalings, rule.output_at_zero), figures
 
 
 def _stop_rule(settings: Settings) -> StopRule:
     return StopRule(settings.max_epochs, settings.patience, settings.keep == "best")
 
 
+def _targets(examples: Examples) -> Floats:
+    return np.where(examples.y == 0, 1.0, -1.0)
+
+
 def _run_single(data: Dataset, problem: Problem, progress: Progress) -> Result:
-    x, scaling, rule = problem.data.x, problem.scaling, learning_rule(problem.settings)
-    columns, targets = pair_examples(x, problem.train, 0, 1)
-    test_columns, test_targets = pair_examples(x, problem.test, 0, 1)
+    rule = learning_rule(problem.settings)
+    columns, test_columns = problem.columns(problem.train), problem.columns(problem.test)
     counts, weights, kept_epoch, stop = linear.train(
-        scaled(columns, scaling),
-        targets,
-        scaled(test_columns, scaling),
-        test_targets,
+        columns,
+        _targets(problem.train),
+        test_columns,
+        _targets(problem.test),
         problem.starting_weights(),
         rule,
         _stop_rule(problem.settings),
@@ -87,33 +85,37 @@ def _run_single(data: Dataset, problem: Problem, progress: Progress) -> Result:
     # Copies, because the loop's records have room for max_epochs.
     mistakes, train_correct, test_correct = counts.T.copy()
     weights = weights.copy()
-    kept = weights[kept_epoch, linear.ANSWERING]
-    model = LinearModel(class_pairs(2), kept[None], scaling[None], rule.output_at_zero)
+    model = LinearModel(
+        class_pairs(2), weights[kept_epoch, linear.ANSWERING][None], rule.output_at_zero
+    )
     return Result(
         data,
         problem,
         model,
-        model.elect(x, problem.train.rows, progress.state)[0],
-        model.elect(x, problem.test.rows, progress.state)[0],
+        model.elect(columns, progress)[0],
+        model.elect(test_columns, progress)[0],
         History(mistakes, train_correct, test_correct, kept_epoch, STOPS[stop]),
         epoch_weights=weights,
     )
 
 
 def _run_vote(data: Dataset, problem: Problem, progress: Progress) -> Result:
-    model, figures = train_linear_pairs(problem, class_pairs(len(problem.classes)), progress)
-    on_train, train_tied = model.elect(problem.data.x, problem.train.rows, progress.state)
-    on_test, test_tied = model.elect(problem.data.x, problem.test.rows, progress.state)
+    x, pairs = scaled_rows(problem.data.x, problem.scaling), class_pairs(len(problem.classes))
+    x.flags.writeable = False  # like a data set's, so that one compiled version serves both
+    weights, figures = train_each_pair(problem, x, AS_GIVEN, pairs, progress)
+    model = LinearModel(pairs, weights, learning_rule(problem.settings).output_at_zero)
+    on_train, train_tied = model.elect(columns_of(x, problem.train.rows), progress)
+    on_test, test_tied = model.elect(columns_of(x, problem.test.rows), progress)
     tied = test_tied if len(on_test) else train_tied
     return Result(data, problem, model, on_train, on_test, pair_figures=figures, tied=tied)
 
 
 def _run_kernel(data: Dataset, problem: Problem, progress: Progress) -> Result:
-    settings, x = problem.settings, problem.data.x
+    settings = problem.settings
     found = train_kernel(
-        scaled_rows(x[problem.train.rows], problem.scaling),
+        problem.columns(problem.train).T.copy(),
         problem.train.y,
-        scaled_rows(x[problem.test.rows], problem.scaling),
+        problem.columns(problem.test).T.copy(),
         problem.test.y,
         len(problem.classes),
         eta=settings.eta,

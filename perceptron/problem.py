@@ -9,7 +9,7 @@ from perceptron.arrays import Flags, Floats, Ints
 from perceptron.dataset import Dataset
 from perceptron.errors import InputError, quoted
 from perceptron.learners.all_pairs import Examples
-from perceptron.learners.scaling import METHODS, columns_of, fit_scaling
+from perceptron.learners.scaling import METHODS, columns_of, fit_scaling, scaled
 from perceptron.settings import Settings
 
 # Separate random streams, so that changing one setting never moves what another draws.
@@ -41,6 +41,10 @@ class Problem:
         return fit_scaling(
             columns_of(self.data.x, self.train.rows), METHODS.index(self.settings.scale)
         )
+
+    def columns(self, examples: Examples) -> Floats:
+        """Those rows as a learner sees them, filled in and scaled, with one input in each row."""
+        return scaled(columns_of(self.data.x, examples.rows), self.scaling)
 
     def starting_weights(self) -> Floats:
         settings, size = self.settings, len(self.data.inputs) + 1

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from perceptron.arrays import Flags, Floats, Ints
+from perceptron.arrays import Columns, Flags, Floats, Ints
 from perceptron.dataset import Dataset
 from perceptron.evaluation import Score
-from perceptron.learners.all_pairs import Examples, LinearModel
+from perceptron.learners.all_pairs import Examples, LinearModel, PairFigures
 from perceptron.learners.history import History
 from perceptron.learners.kernel import KernelModel
 from perceptron.learners.linear import ANSWERING
@@ -30,7 +30,7 @@ class Result:
     epoch_weights: Floats | None = (
         None  # two classes, linear: epochs by (held, answering) by weights
     )
-    pair_figures: Ints | None = None  # a vote: pairs by PAIR_FIGURES
+    pair_figures: PairFigures | None = None  # a vote
     tied: Flags | None = None  # a vote: the scored rows on which summed margin broke a tie
 
     @property
@@ -73,9 +73,24 @@ class Result:
 
     def answer(self, x: Floats) -> Ints:
         """Places in `classes`, for unscaled inputs."""
-        if isinstance(self.model, LinearModel):
-            return self.model.predict(np.ascontiguousarray(x))
-        return self.model.predict(scaled_rows(x, self.problem.scaling))
+        return self.model.predict(self.seen(x))
+
+    def seen(self, x: Floats) -> Floats:
+        """Unscaled inputs as the learner sees them."""
+        return scaled_rows(x, self.problem.scaling)
+
+    def standings(self, x: Floats) -> Floats:
+        """Rows by classes: the sum and its negative, the votes, or the kernel's scores."""
+        if not isinstance(self.model, LinearModel):
+            return self.model.scores(self.seen(x))
+        votes, sums = self.model.tally(self.seen(x))
+        return np.hstack([sums, -sums]) if len(self.classes) == 2 else votes
+
+    def rows_where(self, truth: int | None = None, answer: int | None = None) -> Ints:
+        """Places among the scored rows: one cell of the confusion matrix, or else all mistakes."""
+        score = self.score
+        in_cell = (score.truth == truth) & (score.predicted == answer)
+        return np.flatnonzero(score.truth != score.predicted if truth is None else in_cell)
 
     @cached_property
     def bayes(self) -> NaiveBayes:
@@ -102,7 +117,7 @@ class Result:
     def bayes_score(self) -> Score:
         return self.bayes_on(self.problem.scored)
 
-    def epochs(self) -> dict[str, Any]:
+    def epochs(self) -> Columns:
         """The epoch table, a column at a time. Test accuracy is NaN without test rows."""
         if self.history is None:
             return {}
@@ -162,7 +177,7 @@ class Result:
     def nbytes(self) -> int:
         """Roughly the memory this result keeps alive, a user's table included."""
         tables = {self.data, self.problem.data} - ({self.data} if self.data.built_in else set())
-        records = (self.epoch_weights, self.pair_figures, self.tied)
+        records = (self.epoch_weights, self.tied, *(self.pair_figures or ()))
         return (
             self.model.nbytes
             + sum(table.x.nbytes + 2 * table.y.nbytes for table in tables)

@@ -33,7 +33,21 @@ class Paging:
     def pages(self) -> int:
         return -(-self.steps // self.size)
 
-    def span(self, page: int) -> range:
+    @property
+    def epochs(self) -> int:
+        return self.steps // self.rows
+
+    def epoch_of(self, position: int) -> int:
+        """`position` is the number of steps done."""
+        return max(position - 1, 0) // self.rows + 1
+
+    def start_of(self, epoch: int) -> int:
+        """The position after that epoch's first step."""
+        return (min(max(epoch, 1), self.epochs) - 1) * self.rows + 1
+
+    def span(self, position: int) -> range:
+        """The steps of the page that holds that position."""
+        page = min(max(position - 1, 0) // self.size, self.pages - 1)
         return range(page * self.size, min((page + 1) * self.size, self.steps))
 
 

@@ -9,8 +9,9 @@ from perceptron.arrays import Floats, Ints
 from perceptron.dataset import Dataset
 from perceptron.errors import InputError, quoted
 from perceptron.evaluation import Score
-from perceptron.experiment import run, train_linear_pairs
-from perceptron.learners.all_pairs import PAIR_FIGURES, class_pairs
+from perceptron.experiment import run, train_each_pair
+from perceptron.learners.all_pairs import class_pairs
+from perceptron.learners.scaling import METHODS
 from perceptron.problem import pose
 from perceptron.progress import Progress
 from perceptron.settings import Settings
@@ -45,6 +46,7 @@ class PairAccuracies(NamedTuple):
     classes: tuple[str, ...]
     pairs: Ints  # places in `classes`; the first of each is +1
     accuracies: Floats  # on the pair's test rows, or on its training rows if it has none
+    scored_on: str
 
 
 def pair_accuracies(
@@ -61,14 +63,14 @@ def pair_accuracies(
     if settings.learner == "kernel":
         step = progress.part(1 / len(pairs))
         runs = (run(data, replace(settings, classes=_names(data, pair)), step) for pair in pairs)
-        return PairAccuracies(data.classes, pairs, np.array([each.score.accuracy for each in runs]))
-    figures = dict(
-        zip(PAIR_FIGURES, train_linear_pairs(problem, pairs, progress)[1].T, strict=True)
-    )
-    tested = figures["test_rows"] > 0
-    correct = np.where(tested, figures["test_correct"], figures["train_correct"])
-    rows = np.where(tested, figures["test_rows"], figures["train_rows"])
-    return PairAccuracies(data.classes, pairs, correct / rows)
+        return PairAccuracies(
+            data.classes, pairs, np.array([each.score.accuracy for each in runs]), problem.scored_on
+        )
+    method = METHODS.index(settings.scale)
+    _, figures = train_each_pair(problem, problem.data.x, method, pairs, progress)
+    correct = np.where(figures.test_rows, figures.test_correct, figures.train_correct)
+    rows = np.where(figures.test_rows, figures.test_rows, figures.train_rows)
+    return PairAccuracies(data.classes, pairs, correct / rows, problem.scored_on)
 
 
 def _names(data: Dataset, places: Ints) -> tuple[str, ...]:

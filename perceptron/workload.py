@@ -6,6 +6,7 @@ from perceptron.problem import Problem
 
 MAX_OPERATIONS = 5 * 10**10
 MAX_RECORDED_WEIGHTS = 5 * 10**6
+MAX_KERNEL_SCORES = 10**7
 _ROW_OVERHEAD = 10  # visiting a row costs about as much as this many inputs
 _KERNEL_LANES = 25  # kernel values are computed many at a time, and only for rows that update
 
@@ -21,6 +22,11 @@ def check_workload(problem: Problem, runs: int = 1) -> None:
             raise InputError(
                 f"The kernel learner takes at most {MAX_KERNEL_ROWS:,} training rows, not {rows:,}. "
                 f"Choose the averaged learner, or a split such as first:{MAX_KERNEL_ROWS}."
+            )
+        if all_rows * classes > MAX_KERNEL_SCORES:
+            raise InputError(
+                f"The kernel learner takes at most {MAX_KERNEL_SCORES:,} rows x classes, "
+                f"not {all_rows * classes:,}. Choose fewer classes, or the averaged learner."
             )
         visits = epochs * rows * all_rows // _KERNEL_LANES
         size = f"{rows:,} rows x {epochs:,} epochs with the kernel learner"

@@ -22,26 +22,27 @@ CRIMSON, RED, YELLOW, GREEN, BROWN = (
     (185, 125, 45),
 )
 
-# Label, the colours on the left and right, how much taller than wide, how much the top narrows.
+# Label, the colours on the left and right, how much taller than wide, how much the top narrows,
+# and the reach of the shadow.
 FRUIT = [
-    ("apple", RED, YELLOW, 0.95, 0.00),
-    ("apple", YELLOW, YELLOW, 0.98, -0.08),
-    ("apple", CRIMSON, YELLOW, 0.90, 0.00),
-    ("apple", (200, 25, 55), RED, 0.93, 0.05),
-    ("apple", (190, 20, 60), GREEN, 0.86, 0.00),
-    ("apple", (205, 30, 45), RED, 1.00, -0.10),
-    ("apple", (175, 20, 70), YELLOW, 0.92, -0.12),
-    ("apple", GREEN, YELLOW, 0.96, -0.04),
-    ("apple", (170, 15, 75), GREEN, 1.02, 0.00),
-    ("pear", GREEN, YELLOW, 1.35, 0.34),
-    ("pear", GREEN, GREEN, 1.80, 0.58),
-    ("pear", BROWN, BROWN, 1.85, 0.62),
-    ("pear", BROWN, YELLOW, 1.28, 0.33),
+    ("apple", RED, YELLOW, 0.95, 0.00, 102),
+    ("apple", YELLOW, YELLOW, 0.98, -0.08, 96),
+    ("apple", CRIMSON, YELLOW, 0.90, 0.00, 104),
+    ("apple", (200, 25, 55), RED, 0.93, 0.05, 99),
+    ("apple", (190, 20, 60), GREEN, 0.86, 0.00, 95),
+    ("apple", (205, 30, 45), RED, 1.00, -0.10, 101),
+    ("apple", (175, 20, 70), YELLOW, 0.92, -0.12, 103),
+    ("apple", GREEN, YELLOW, 0.96, -0.04, 97),
+    ("apple", (170, 15, 75), GREEN, 1.02, 0.00, 104),
+    ("pear", GREEN, YELLOW, 1.35, 0.34, 101),
+    ("pear", GREEN, GREEN, 1.55, 0.55, 101),
+    ("pear", BROWN, BROWN, 1.65, 0.58, 101),
+    ("pear", BROWN, YELLOW, 1.26, 0.32, 100),
 ]
 
 
 def draw(
-    label: str, left: tuple[int, ...], right: tuple[int, ...], tall: float, taper: float
+    label: str, left: tuple[int, ...], right: tuple[int, ...], tall: float, taper: float, shade: int
 ) -> bytes:
     """One fruit on white, as a PNG."""
     angle = np.linspace(0, 2 * np.pi, 360)
@@ -61,6 +62,9 @@ def draw(
     ImageDraw.Draw(picture).line(
         [(x[0], y[0] + 5), (x[0] + 12, y[0] - 40)], fill=(90, 60, 30), width=7
     )
+    # A shadow, because a photo's mask takes one in too, and it lowers the roundness.
+    shadow = (SIZE / 2 - shade / tall, y.max() - 24, SIZE / 2 + shade / tall, y.max() + 22)
+    ImageDraw.Draw(picture).ellipse(shadow, fill=(232, 224, 216))
     picture.paste(Image.fromarray(skin), mask=outline)
     file = io.BytesIO()
     picture.save(file, "PNG")

@@ -66,7 +66,7 @@ def scaled(columns: Floats, scaling: Floats) -> Floats:
 
 
 def scaled_rows(x: Floats, scaling: Floats) -> Floats:
-    return np.ascontiguousarray(scaled(np.array(x.T, order="C"), scaling).T)
+    return scaled(x.T.copy(), scaling).T.copy()
 
 
 def filled(x: Floats, scaling: Floats) -> Floats:

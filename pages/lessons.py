@@ -1,0 +1,30 @@
+"""Lessons: ready-made experiments to open, project or share."""
+
+import streamlit as st
+
+from perceptron.lessons import LESSONS
+from perceptron.link import VERSION
+from perceptron.ui import display, frame, navigation
+from perceptron.ui.visit import Visit
+
+
+def draw(_: Visit) -> None:
+    display.title(
+        "Lessons", "Each link opens an experiment. Change anything, then share your own link."
+    )
+    grid = st.grid(2, min_column_width=340, gap="medium")
+    for lesson in LESSONS:
+        with grid.container(border=True, height="stretch"):
+            display.heading(lesson.title)
+            display.say(lesson.look_for)
+            with st.container(horizontal=True):
+                for stop in lesson.stops:
+                    st.page_link(
+                        navigation.page(stop.page),
+                        label=stop.label,
+                        icon=":material/arrow_forward:",
+                        query_params={"v": VERSION, **stop.query},
+                    )
+
+
+frame.show(draw)

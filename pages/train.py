@@ -1,0 +1,47 @@
+"""Train: how the perceptron learned, and how well."""
+
+import streamlit as st
+
+from perceptron.charts.points import decision_plane
+from perceptron.charts.training import accuracy_by_epoch, weight_bars
+from perceptron.report import tables, words
+from perceptron.ui import display, frame, panels
+from perceptron.ui.visit import Visit
+
+SMALL_TABLE = 1000
+
+
+def draw(visit: Visit) -> None:
+    result = panels.result_of(visit)
+    display.title(words.headline(result), words.setup(result))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        panels.accuracies(result)
+        panels.pack_button(visit, result)
+    with st.container():
+        if result.test_accuracy is None:
+            display.caption(words.NO_TEST_ROWS)
+        display.say(words.why_it_stopped(result))
+        flat = len(result.problem.data.inputs) == 2
+        if (
+            flat
+            and result.weights is not None
+            and result.train_accuracy < 1
+            and result.train_score.rows <= SMALL_TABLE
+        ):
+            display.say(words.separability(result, panels.separator_of(result)))
+
+    with st.grid(2 if len(result.classes) <= 12 else 1, min_column_width=380, gap="medium"):
+        if flat:
+            display.draw(decision_plane(result))
+        if result.history is not None:
+            display.draw(accuracy_by_epoch(result))
+        with st.container():
+            panels.listed_rows(result, panels.clickable_confusion(result))
+        if result.weights is not None:
+            display.draw(weight_bars(result, result.weights))
+        with st.container():
+            st.markdown("**Every epoch**" if result.history else "**Every pair**")
+            display.long_table(tables.epochs(result) if result.history else tables.pairs(result))
+
+
+frame.show(draw)

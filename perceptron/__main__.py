@@ -1,0 +1,125 @@
+"""The command line. Heavy imports wait until they are needed, so that --help is instant."""
+
+import argparse
+import json
+import re
+import signal
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NoReturn
+
+from perceptron.errors import InputError
+from perceptron.options import Options, Whole
+from perceptron.paths import APP_FOLDER
+from perceptron.settings import PRESETS, Settings
+from perceptron.table_options import TableOptions
+
+DEFAULT_PORT = 8501
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}. See {self.prog} --help.")
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="perceptron", description="With no command, serves the dashboard on this computer."
+    )
+    parser.add_argument(
+        "--port",
+        type=int,
+        help=f"the dashboard's port (default: the first free from {DEFAULT_PORT})",
+    )
+    train = parser.add_subparsers(dest="command").add_parser("train", help="run one experiment")
+    train.add_argument(
+        "data",
+        nargs="?",
+        default="letters",
+        metavar="NAME_OR_FILE",
+        help="letters (the default), fruit, and, or, xor, iris, or the path of a table",
+    )
+    train.add_argument("--preset", help=f"{', '.join(PRESETS)} (default: the data's own)")
+    train.add_argument("--json", action="store_true", help="print the whole result as JSON")
+    train.add_argument("--out", type=Path, metavar="FOLDER", help="write the results pack there")
+    for title, options in (("settings", Settings), ("reading a table", TableOptions)):
+        group = train.add_argument_group(title)
+        for name, option in options.declared().items():
+            flags = dict.fromkeys([f"--{name.replace('_', '-')}", f"--{name}"])
+            group.add_argument(
+                *flags, metavar="X", help=f"{option.help} [{option.kind.rule}]".replace("%", "%%")
+            )
+    return parser
+
+
+def _attach_values(arguments: Sequence[str]) -> list[str]:
+    """argparse takes the value of `--weights -1,0.5` for a flag, unless they are joined by =."""
+    joined: list[str] = []
+    for word in arguments:
+        if joined and re.fullmatch(r"--[\w-]+", joined[-1]) and re.match(r"-[\d.]", word):
+            joined[-1] += f"={word}"
+        else:
+            joined.append(word)
+    return joined
+
+
+def _given(arguments: argparse.Namespace, options: type[Options]) -> dict[str, Any]:
+    return {
+        name: value
+        for name in options.declared()
+        if (value := getattr(arguments, name)) is not None
+    }
+
+
+def _train(arguments: argparse.Namespace) -> None:
+    # Python would notice Ctrl+C only after a compiled loop, and meet a closed pipe with a traceback.
+    for stop in {"SIGINT", "SIGPIPE"} & set(dir(signal)):
+        signal.signal(getattr(signal, stop), signal.SIG_DFL)
+
+    from perceptron import link
+    from perceptron.experiment import run
+    from perceptron.report.words import summary
+    from perceptron.sources.built_in import BUILT_IN
+    from perceptron.sources.loading import load
+
+    name, reading = arguments.data, _given(arguments, TableOptions)
+    is_file = name.lower() not in BUILT_IN and (Path(name).is_file() or not name.isalpha())
+    data = load(Path(name) if is_file else name, **reading)
+    preset = link.preset_for(data, arguments.preset or data.preset)
+    result = run(data, Settings(**{**preset.to_text(), **_given(arguments, Settings)}))
+    if arguments.out:
+        from perceptron.report.pack import pack, save
+
+        query = link.parameters(
+            link.data_parameters(data, TableOptions(**reading)), result.settings
+        )
+        save(pack(result, link.address(f"http://localhost:{DEFAULT_PORT}/", query)), arguments.out)
+        print(f"The results pack is in {arguments.out}.", file=sys.stderr)
+    print(json.dumps(result.to_dict()) if arguments.json else summary(result))
+
+
+def _serve(port: int | None) -> None:
+    if port is not None and not 0 < port < 2**16:
+        raise InputError(f"port must be {Whole(1, 2**16 - 1).rule}, not {port}.")
+    from streamlit.web.cli import main as streamlit
+
+    flags = ["--server.address", "127.0.0.1", *(["--server.port", str(port)] if port else [])]
+    streamlit(["run", str(APP_FOLDER / "app.py"), *flags], prog_name="streamlit")
+
+
+def main() -> int:
+    try:
+        parsed = _parser().parse_args(_attach_values(sys.argv[1:]))
+        if parsed.command == "train":
+            _train(parsed)
+        else:
+            _serve(parsed.port)
+    except InputError as error:
+        print(f"perceptron: {error}", file=sys.stderr)
+        return 2
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,122 @@
+"""Accuracies side by side."""
+
+from collections.abc import Sequence
+
+import altair as alt
+import numpy as np
+
+from perceptron.arrays import Floats
+from perceptron.charts.base import (
+    AUTO_RANGE,
+    MAIN,
+    Chart,
+    chart,
+    design,
+    series_colour,
+    source,
+    tooltips,
+)
+from perceptron.evaluation import Score
+from perceptron.formatting import percents
+from perceptron.studies import Sweep
+
+MODELS = ("Perceptron", "Naive Bayes")
+_PERCENT = alt.Axis(format=".1~%")
+
+
+def accuracy_intervals(perceptron: Score, bayes: Score, scored_on: str) -> Chart:
+    accuracy = np.array([perceptron.accuracy, bayes.accuracy])
+    low, high = np.array([perceptron.interval, bayes.interval]).T
+    texts = {"text": percents(accuracy), "low_text": percents(low), "high_text": percents(high)}
+    return chart(
+        _intervals(),
+        f"{scored_on.capitalize()} accuracy",
+        "The line is the 95% confidence interval",
+        190,
+        rows={"series": list(MODELS), "accuracy": accuracy, "low": low, "high": high, **texts},
+    )
+
+
+@design
+def _intervals() -> alt.LayerChart:
+    models = source().encode(
+        alt.Y("series:N", title=None, sort=None),
+        series_colour(*MODELS).legend(None),
+        tooltip=tooltips(series="Model", text="Accuracy", low_text="From", high_text="To"),
+    )
+    low = alt.X("low:Q", title="Accuracy", scale=AUTO_RANGE, axis=_PERCENT)
+    return alt.LayerChart(
+        layer=[
+            models.mark_rule(strokeWidth=3).encode(low, x2="high:Q"),
+            models.mark_circle(size=160, opacity=1).encode(x="accuracy:Q"),
+        ]
+    )
+
+
+def eta_sweep(sweep: Sweep, scored_on: str) -> Chart:
+    found = sweep.accuracies
+    figures = {
+        "mean": found.mean(axis=1),
+        "low": found.min(axis=1),
+        "high": found.max(axis=1),
+        "own": found[:, 0],
+    }
+    texts = {f"{name}_text": percents(values) for name, values in figures.items()}
+    return chart(
+        _sweep(),
+        f"{scored_on.capitalize()} accuracy by eta",
+        f"The band runs from the worst to the best of {found.shape[1]} seeds",
+        360,
+        rows={"eta": sweep.etas, **figures, **texts},
+    )
+
+
+@design
+def _sweep() -> alt.LayerChart:
+    etas = source().encode(
+        alt.X(
+            "eta:Q",
+            title="Eta (log scale)",
+            scale=alt.Scale(type="log"),
+            axis=alt.Axis(format="~g"),
+        ),
+        tooltip=tooltips(
+            eta="Eta", own_text="Your seed", mean_text="Mean", low_text="Worst", high_text="Best"
+        ),
+    )
+    low = alt.Y("low:Q", title="Accuracy", scale=AUTO_RANGE, axis=_PERCENT)
+    lines = etas.transform_fold(["mean", "own"]).transform_calculate(
+        series="datum.key == 'own' ? 'Your seed' : 'Mean'"
+    )
+    return alt.LayerChart(
+        layer=[
+            etas.mark_area(opacity=0.2, color=MAIN).encode(low, y2="high:Q"),
+            lines.mark_line(point=True).encode(series_colour("Mean", "Your seed"), y="value:Q"),
+        ]
+    )
+
+
+def accuracy_dots(
+    names: Sequence[str], accuracies: Floats, title: str, subtitle: str, axis: str
+) -> Chart:
+    """One dot for each name, the worst first."""
+    order = [i for i in np.argsort(accuracies, kind="stable") if not np.isnan(accuracies[i])]
+    rows = {
+        "name": [names[i] for i in order],
+        "accuracy": accuracies[order],
+        "text": percents(accuracies[order]),
+    }
+    return chart(_dots(), title, subtitle, 130 + 17 * len(order), {"y": {"title": axis}}, rows=rows)
+
+
+@design
+def _dots() -> alt.Chart:
+    return (
+        source()
+        .mark_circle(size=110, opacity=1, color=MAIN)
+        .encode(
+            alt.X("accuracy:Q", title="Accuracy", scale=AUTO_RANGE, axis=_PERCENT),
+            alt.Y("name:N", sort=None, axis=alt.Axis(grid=True, labelOverlap=False)),
+            tooltip=tooltips(name="Class", text="Accuracy"),
+        )
+    )

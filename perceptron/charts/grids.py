@@ -1,0 +1,109 @@
+"""Class-by-class grids: the confusion matrix and the map of all pairs."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import altair as alt
+import numpy as np
+
+from perceptron.arrays import Columns, Ints
+from perceptron.charts.base import PICK, TEXT, Chart, chart, design, source, tooltips
+from perceptron.evaluation import Score
+from perceptron.formatting import percents
+from perceptron.studies import PairAccuracies
+
+_MOST_LABELLED = 30
+_SHADES = ["rgba(11, 122, 96, 0.08)", "rgba(11, 122, 96, 1)"]  # see-through, to suit both themes
+
+
+def confusion_matrix(score: Score, classes: Sequence[str], title: str, subtitle: str = "") -> Chart:
+    counts = score.confusion
+    # Large grids leave their many empty cells blank.
+    row, column = np.nonzero(counts + (len(classes) <= 6))
+    share = counts[row, column] / np.maximum(counts.sum(axis=1), 1)[row]
+    cells = {"count": counts[row, column], "share": share, "text": percents(share)}
+    spec = _confusion(16 if len(classes) <= 6 else 9 if len(classes) <= _MOST_LABELLED else 0)
+    return _grid(spec, title, subtitle, classes, row, column, cells)
+
+
+def pair_map(found: PairAccuracies) -> Chart:
+    row, column = found.pairs.T
+    cells = {"accuracy": found.accuracies, "text": percents(found.accuracies)}
+    title = f"{found.scored_on.capitalize()} accuracy of all {len(row):,} pairs"
+    return _grid(
+        _pairs(), title, "Click a square to open that pair", found.classes, row, column, cells
+    )
+
+
+def _grid(
+    spec: dict[str, Any],
+    title: str,
+    subtitle: str,
+    classes: Sequence[str],
+    row: Ints,
+    column: Ints,
+    cells: Columns,
+) -> Chart:
+    every = {"scale": {"domain": list(classes)}}
+    upright = max(map(len, classes)) * len(classes) > 36
+    slant = {"axis": {**spec["encoding"]["x"]["axis"], "labelAngle": -45 * upright}}
+    names = {"row_name": [classes[i] for i in row], "column_name": [classes[i] for i in column]}
+    return chart(
+        spec,
+        title,
+        subtitle,
+        min(max(340, 140 + 20 * len(classes)), 900),
+        {"x": {**every, **slant}, "y": every},
+        rows={"row": row, "column": column, **names, **cells},
+    )
+
+
+def _cells(across: str, down: str) -> tuple[alt.Chart, list[Any]]:
+    """Clickable squares, and the axes that they share with any text on them."""
+    pick = alt.selection_point(name=PICK, fields=["row", "column"], toggle=False)
+    squares = (
+        source()
+        .mark_rect(cursor="pointer", stroke="#D55E00")
+        .encode(strokeWidth=alt.when(pick, empty=False).then(alt.value(3)).otherwise(alt.value(0)))
+        .add_params(pick)
+    )
+    axis = alt.Axis(labelOverlap=False, labelLimit=110)
+    return squares, [
+        alt.X("column_name:N", title=across, axis=axis),
+        alt.Y("row_name:N", title=down, axis=axis),
+    ]
+
+
+@design
+def _confusion(font_size: int) -> alt.LayerChart:
+    squares, axes = _cells("Answer", "True class")
+    shade = alt.Color(
+        "share:Q",
+        scale=alt.Scale(type="sqrt", domain=[0, 1], range=_SHADES, interpolate="rgb"),
+        legend=None,
+    )
+    counts = source().mark_text(
+        fontSize=alt.ExprRef(f"min({font_size}, bandwidth('x') * 0.55)"),
+        cursor="pointer",
+        tooltip=None,
+    )
+    ink = alt.when("datum.share > 0.6").then(alt.value("white")).otherwise(alt.value(TEXT))
+    told = tooltips(
+        row_name="True class", column_name="Answer", count="Rows", text="Share of the true class"
+    )
+    layers = [
+        squares.encode(shade, tooltip=told),
+        counts.encode(text="count:Q", color=ink, tooltip=told),
+    ]
+    return alt.LayerChart(layer=layers[: 2 if font_size else 1]).encode(*axes)
+
+
+@design
+def _pairs() -> alt.Chart:
+    squares, axes = _cells("Second class (−1)", "First class (+1)")
+    key = alt.Legend(title="Accuracy", format=".1~%", orient="bottom", gradientLength=220)
+    return squares.encode(
+        *axes,
+        alt.Color("accuracy:Q", scale=alt.Scale(scheme="viridis"), legend=key),
+        tooltip=tooltips(row_name="First", column_name="Second", text="Accuracy"),
+    )

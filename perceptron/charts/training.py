@@ -1,0 +1,138 @@
+"""How training went, and what it learned."""
+
+import altair as alt
+import numpy as np
+
+from perceptron.arrays import Floats, Ints
+from perceptron.charts.base import (
+    AUTO_RANGE,
+    INK,
+    Chart,
+    chart,
+    class_colour,
+    design,
+    series_colour,
+    source,
+    tooltips,
+)
+from perceptron.formatting import numbers, percents
+from perceptron.result import Result
+
+_MOST_EPOCHS = 600
+_MOST_BARS = 40
+
+
+def accuracy_by_epoch(result: Result) -> Chart:
+    epochs = result.epochs()
+    kept = result.history.kept_epoch if result.history else 0
+    curves = {"Training": epochs["train_accuracy"]}
+    if result.test_accuracy is not None:
+        curves["Test"] = epochs["test_accuracy"]
+    shown = _thinned(epochs["train_accuracy"], kept)
+    accuracy = np.concatenate([curve[shown] for curve in curves.values()])
+    return chart(
+        _curves(tuple(curves), len(shown) <= 60),
+        "Accuracy by epoch",
+        "Epoch 0 is before any learning"
+        if len(shown) == len(epochs["epoch"])
+        else "Thinned to its highs and lows",
+        340,
+        rows={
+            "epoch": np.tile(shown, len(curves)),
+            "series": [name for name in curves for _ in shown],
+            "accuracy": accuracy,
+            "text": percents(accuracy),
+        },
+        kept={
+            "epoch": [kept],
+            "text": [f"kept: epoch {kept:,}"],
+            "late": [2 * kept > int(shown[-1])],
+        },
+    )
+
+
+def _thinned(curve: Floats, kept: int) -> Ints:
+    if len(curve) <= _MOST_EPOCHS:
+        return np.arange(len(curve))
+    stretch = -(-2 * len(curve) // _MOST_EPOCHS)
+    starts = np.arange(0, len(curve) - stretch, stretch)
+    stretches = curve[: len(starts) * stretch].reshape(-1, stretch)
+    ends = [0, kept, len(curve) - 1]
+    return np.unique(
+        np.concatenate([starts + stretches.argmin(1), starts + stretches.argmax(1), ends])
+    )
+
+
+@design
+def _curves(series: tuple[str, ...], dots: bool) -> alt.LayerChart:
+    epoch = alt.X(
+        "epoch:Q",
+        title="Epoch",
+        axis=alt.Axis(format=",d", tickMinStep=1),
+        scale=alt.Scale(nice=False),
+    )
+    lines = source().encode(
+        epoch,
+        alt.Y("accuracy:Q", title="Accuracy", scale=AUTO_RANGE, axis=alt.Axis(format=".1~%")),
+        series_colour(*series),
+        tooltip=tooltips(epoch="Epoch", series="Rows", text="Accuracy"),
+    )
+    kept = source("kept").encode(epoch)
+    return alt.LayerChart(
+        layer=[
+            kept.mark_rule(color=INK, strokeDash=[4, 3]),
+            lines.mark_line(),
+            lines.mark_circle(size=45, opacity=float(dots)),
+            kept.mark_text(
+                color=INK,
+                fontSize=12,
+                y=alt.ExprRef("height - 10"),
+                align=alt.ExprRef("datum.late ? 'right' : 'left'"),
+                dx=alt.ExprRef("datum.late ? -5 : 5"),
+            ).encode(text="text:N"),
+        ]
+    )
+
+
+def weight_bars(result: Result, weights: Floats) -> Chart:
+    scaled = "" if result.settings.scale == "none" else ", on scaled inputs"
+    return _signed_bars(result, weights, f"The {len(weights):,} weights{scaled}", "Weight")
+
+
+def contribution_bars(result: Result, contributions: Floats) -> Chart:
+    return _signed_bars(result, contributions, "What each input adds to the sum", "Weight × input")
+
+
+def _signed_bars(result: Result, values: Floats, title: str, measure: str) -> Chart:
+    inputs = result.problem.data.inputs
+    names = (*inputs, "(bias)" if "bias" in inputs else "bias")
+    shown = np.sort(np.argsort(-np.abs(values), kind="stable")[:_MOST_BARS])
+    plus, minus = result.classes
+    return chart(
+        _bars(),
+        title if len(shown) == len(values) else f"{title}: the {len(shown)} largest",
+        f"Right of 0 speaks for {plus}, left for {minus}",
+        110 + 19 * len(shown),
+        {"x": {"title": measure}},
+        result.classes,
+        rows={
+            "name": [names[i] for i in shown],
+            "value": values[shown],
+            "text": numbers(values[shown]),
+            "label": [minus if value < 0 else plus for value in values[shown]],
+        },
+    )
+
+
+@design
+def _bars() -> alt.Chart:
+    return (
+        source()
+        .mark_bar()
+        .encode(
+            alt.X("value:Q"),
+            alt.Y("name:N", sort=None, title=None, axis=alt.Axis(labelOverlap=False)),
+            class_colour(legend=False),
+            tooltip=tooltips(name="Input", text="Value", label="Speaks for"),
+        )
+    )

@@ -1,0 +1,1 @@
+"""A result in; sentences, tables and files out."""

@@ -1,0 +1,123 @@
+"""The report: one HTML file that needs no network."""
+
+import base64
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from jinja2 import Environment, PackageLoader
+
+from perceptron.arrays import Columns
+from perceptron.charts.base import Chart
+from perceptron.charts.comparison import accuracy_intervals
+from perceptron.charts.grids import confusion_matrix
+from perceptron.charts.points import decision_plane
+from perceptron.charts.training import accuracy_by_epoch, weight_bars
+from perceptron.errors import listed
+from perceptron.formatting import counted, numbers, percent
+from perceptron.report import tables, words
+from perceptron.result import Result
+
+_MOST_ROWS = 60
+
+
+class Section(NamedTuple):
+    heading: str
+    sentences: Sequence[str]
+    charts: Sequence[str] = ()
+    tables: Sequence[Columns] = ()
+
+
+def charts_of(result: Result) -> dict[str, Chart]:
+    """By file name."""
+    on = result.problem.scored_on
+    charts = {
+        "confusion": confusion_matrix(result.score, result.classes, "Perceptron", f"On {on} rows"),
+        "confusion_naive_bayes": confusion_matrix(
+            result.bayes_score, result.classes, "Naive Bayes", f"On {on} rows"
+        ),
+        "comparison": accuracy_intervals(result.score, result.bayes_score, on),
+    }
+    if result.history is not None:
+        charts["accuracy_by_epoch"] = accuracy_by_epoch(result)
+    if len(result.problem.data.inputs) == 2:
+        charts["boundaries"] = decision_plane(result, with_bayes=True)
+    if result.weights is not None:
+        charts["weights"] = weight_bars(result, result.weights)
+    return charts
+
+
+def report(result: Result, link: str, charts: dict[str, Chart], svgs: dict[str, bytes]) -> bytes:
+    sections = [
+        each._replace(charts=[name for name in each.charts if name in charts])
+        for each in _sections(result)
+    ]
+    templates = Environment(
+        loader=PackageLoader("perceptron.report"), autoescape=True, trim_blocks=True
+    )
+    page = templates.get_template("report.html.j2").render(
+        headline=words.headline(result),
+        sections=sections,
+        charts=charts,
+        images={name: base64.b64encode(svg).decode() for name, svg in svgs.items()},
+        as_html=tables.as_html,
+        link=link,
+    )
+    return page.encode()
+
+
+def _sections(result: Result) -> list[Section]:
+    data, tested = result.data, result.test_accuracy is not None
+    training = f"Training accuracy: {percent(result.train_accuracy)} ({words.right_out_of(result.train_score)})."
+    testing = (
+        f"Test accuracy: {percent(result.test_accuracy)} ({words.right_out_of(result.score)})."
+    )
+    shape = (
+        f"{data.name}: {counted(len(data.y), 'row')}. Features: {listed(data.features)}. "
+        f"Label: {data.label}, with the classes {listed(data.classes)}."
+    )
+    settings = result.settings.to_text()
+    progress = tables.epochs(result) if result.history else tables.pairs(result)
+    fits = len(progress["Training accuracy"]) <= _MOST_ROWS
+    return [
+        Section(
+            "Result", [words.setup(result), training, testing if tested else words.NO_TEST_ROWS]
+        ),
+        Section(
+            "Training",
+            [words.why_it_stopped(result)],
+            ["accuracy_by_epoch", "boundaries"],
+            [progress] * fits,
+        ),
+        Section("Confusion matrices", [], ["confusion", "confusion_naive_bayes"]),
+        Section(
+            "Perceptron and Naive Bayes",
+            [words.difference(result.score, result.bayes_score, tested)],
+            ["comparison"],
+            [tables.comparison(result.score, result.bayes_score, result.classes)],
+        ),
+        _weights(result),
+        Section("Data", [shape, *data.notes, *filter(None, [data.credit])]),
+        Section(
+            "Settings",
+            [],
+            [],
+            [{"Setting": list(settings), "Value": [text or "–" for text in settings.values()]}],
+        ),
+    ]
+
+
+def _weights(result: Result) -> Section:
+    table = tables.weights(result)
+    if not table:
+        return Section(
+            "Weights", ["A kernel perceptron has none: it weighs remembered training rows."]
+        )
+    if result.weights is None and (len(table) > 10 or len(table["bias"]) > _MOST_ROWS):
+        return Section(
+            "Weights", ["Each pair of classes has its own. They are all in weights.csv."]
+        )
+    shown = {
+        name: cells if isinstance(cells, list) else numbers(cells) for name, cells in table.items()
+    }
+    scaled = f"They apply after {result.settings.scale} scaling, which predict.py spells out."
+    return Section("Weights", [scaled] * (result.settings.scale != "none"), ["weights"], [shown])

@@ -1,0 +1,171 @@
+"""A result as tables, for pages, the report and CSV files alike."""
+
+from collections.abc import Sequence
+from html import escape
+
+import numpy as np
+
+from perceptron.arrays import Columns, Floats, Ints
+from perceptron.dataset import Dataset
+from perceptron.evaluation import Score
+from perceptron.formatting import percent, percents
+from perceptron.learners.all_pairs import Examples, LinearModel
+from perceptron.learners.history import STOPS
+from perceptron.result import Result
+
+
+def joined(*tables: Columns) -> Columns:
+    """Side by side. A heading that is taken gets a mark, since users name columns too."""
+    whole: Columns = {}
+    for table in tables:
+        for heading, cells in table.items():
+            while heading in whole:
+                heading += "'"
+            whole[heading] = cells
+    return whole
+
+
+def labels(classes: Sequence[str], places: Ints) -> list[str]:
+    return [classes[place] for place in places.tolist()]
+
+
+def epochs(result: Result) -> Columns:
+    found = result.epochs()
+    table = {
+        "Epoch": found["epoch"],
+        "Updates" if result.settings.learner == "kernel" else "Mistakes": found["mistakes"],
+        "Training accuracy": percents(found["train_accuracy"]),
+    }
+    return (
+        table
+        if result.test_accuracy is None
+        else {**table, "Test accuracy": percents(found["test_accuracy"])}
+    )
+
+
+def pairs(result: Result) -> Columns:
+    if result.pair_figures is None or not isinstance(result.model, LinearModel):
+        return {}
+    figures, (plus, minus) = result.pair_figures, result.model.pairs.T
+    return {
+        "+1": labels(result.classes, plus),
+        "-1": labels(result.classes, minus),
+        "Epochs": figures.epochs,
+        "Stopped by": labels(STOPS, figures.stop),
+        "Training accuracy": percents(figures.train_correct / figures.train_rows),
+        "Test accuracy": percents(
+            figures.test_correct / np.where(figures.test_rows, figures.test_rows, np.nan)
+        ),
+    }
+
+
+def weights(result: Result) -> Columns:
+    """One row for a single perceptron's each input, or for each pair of a vote. None for a kernel."""
+    inputs = result.problem.data.inputs
+    if result.weights is not None:
+        return {
+            "input": [*inputs, "bias"],
+            "start": result.problem.starting_weights(),
+            "weight": result.weights,
+        }
+    if not isinstance(result.model, LinearModel):
+        return {}
+    plus, minus = result.model.pairs.T
+    *slopes, bias = result.model.weights.T
+    names = {
+        "plus class": labels(result.classes, plus),
+        "minus class": labels(result.classes, minus),
+    }
+    return joined(names, dict(zip(inputs, slopes, strict=True)), {"bias": bias})
+
+
+def confusion(score: Score, classes: Sequence[str]) -> Columns:
+    return joined({"true class": list(classes)}, dict(zip(classes, score.confusion.T, strict=True)))
+
+
+def comparison(perceptron: Score, bayes: Score, classes: Sequence[str]) -> Columns:
+    """Of two classes, precision, recall and F1 are given for each; of more, as means over classes."""
+    means = len(classes) > 2
+    kinds = ("Precision", "Recall", "F1")
+    measures = (
+        [f"{kind}, mean of classes" for kind in kinds]
+        if means
+        else [f"{kind}, {name}" for name in classes for kind in kinds]
+    )
+
+    def figures(score: Score) -> list[str]:
+        by_class = np.array([score.precision, score.recall, score.f1])
+        # As in scikit-learn: classes that never occur are left out, and other undefined figures are 0.
+        values = (
+            np.nan_to_num(by_class[:, ~np.isnan(score.f1)]).mean(axis=1)
+            if means
+            else by_class.T.ravel()
+        )
+        interval = " to ".join(map(percent, score.interval))
+        return [
+            percent(score.accuracy),
+            interval,
+            f"{score.correct:,} of {score.rows:,}",
+            *percents(values),
+        ]
+
+    return {
+        "": ["Accuracy", "95% interval", "Rows right", *measures],
+        "Perceptron": figures(perceptron),
+        "Naive Bayes": figures(bayes),
+    }
+
+
+def most_confused(score: Score, classes: Sequence[str], limit: int = 10) -> Columns:
+    worst, counts = score.most_confused(limit), score.confusion
+    return {
+        "Pair": [f"{classes[a]} and {classes[b]}" for a, b in worst],
+        "First taken for second": [counts[a, b] for a, b in worst],
+        "Second for first": [counts[b, a] for a, b in worst],
+    }
+
+
+def table_rows(data: Dataset, rows: Ints) -> Columns:
+    cells = dict(zip(data.features, data.cells(rows), strict=True))
+    return joined({"Row": rows + 1}, {data.label: labels(data.classes, data.y[rows])}, cells)
+
+
+def answered_rows(result: Result, places: Ints) -> Columns:
+    """Some of the scored rows, with the perceptron's answer beside the true class."""
+    number, label, *cells = table_rows(
+        result.problem.data, result.problem.scored.rows[places]
+    ).items()
+    answers = {"Answer": labels(result.classes, result.score.predicted[places])}
+    return joined(dict([number, label]), answers, dict(cells))
+
+
+def answers(result: Result, x: Floats) -> Columns:
+    return {
+        "perceptron": labels(result.classes, result.answer(x)),
+        "naive_bayes": labels(result.classes, result.bayes_answer(x)),
+    }
+
+
+def predictions(result: Result) -> Columns:
+    """Every row of the experiment, in table order."""
+    train, test = result.problem.train, result.problem.test
+    both = Examples(np.append(train.rows, test.rows), np.append(train.y, test.y))
+    order = np.argsort(both.rows)
+    predicted = np.append(result.train_predicted, result.test_predicted)
+    return {
+        "row": both.rows[order] + 1,
+        "set": labels(("train", "test"), (order >= len(train.rows)).astype(int)),
+        "label": labels(result.classes, both.y[order]),
+        "perceptron": labels(result.classes, predicted[order]),
+        "naive_bayes": labels(result.classes, result.bayes_on(both).predicted[order]),
+    }
+
+
+def as_html(table: Columns) -> str:
+    head = "".join(f'<th scope="col">{escape(heading)}</th>' for heading in table)
+    rows = (
+        "".join(f"<td>{escape(str(cell))}</td>" for cell in row)
+        for row in zip(*table.values(), strict=True)
+    )
+    body = "".join(f"<tr>{row}</tr>" for row in rows)
+    return f'<div class="figures"><table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>'

@@ -1,0 +1,1 @@
+"""The Streamlit side: state, caches and the panels that pages share."""

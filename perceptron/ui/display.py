@@ -1,0 +1,110 @@
+"""Puts charts, tables and users' text on a page."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import streamlit as st
+
+from perceptron.arrays import Columns
+from perceptron.charts.base import PICK, Chart
+from perceptron.report.tables import as_html
+
+_MOST_LISTED = 2000
+# Streamlit turns these into links, icons and arrows even when they are escaped.
+_STILL_ACTIVE = re.compile(
+    r"(?<=:)(?=//|[\w+/-]+:)|(?<=www)(?=\.)|(?<=\w@)|(?<=[-<])(?=[->])|(?<=[<>~])(?==)",
+    re.IGNORECASE,
+)
+
+
+def plain(text: str) -> str:
+    """Text that Streamlit's Markdown shows as it is."""
+    return re.sub(
+        r"([!-/:-@\[-`{-~])", r"\\\1", _STILL_ACTIVE.sub("\u2060", " ".join(text.split()))
+    )
+
+
+def say(text: str) -> None:
+    st.markdown(plain(text))
+
+
+def caption(text: str) -> None:
+    st.caption(plain(text))
+
+
+def title(text: str, subtitle: str = "") -> None:
+    st.title(plain(text), anchor=False)
+    if subtitle:
+        caption(subtitle)
+
+
+def heading(text: str) -> None:
+    st.subheader(plain(text), anchor=False)
+
+
+def figures(values: Mapping[str, str], explained: Mapping[str, str] | None = None) -> None:
+    row = st.container(horizontal=True, gap="medium")
+    for label, value in values.items():
+        row.metric(plain(label), plain(value), help=(explained or {}).get(label), width="content")
+
+
+def _arrow(table: Columns) -> Any:
+    return pa.table(
+        {
+            name: pa.array(cells, from_pandas=isinstance(cells, np.ndarray))
+            for name, cells in table.items()
+        }
+    )
+
+
+def _spec(chart: Chart) -> dict[str, Any]:
+    return {**chart.spec, "datasets": {name: _arrow(table) for name, table in chart.tables.items()}}
+
+
+def draw(chart: Chart) -> None:
+    st.vega_lite_chart(_spec(chart), width="stretch", alt=chart.title)
+
+
+def draw_grid(chart: Chart, key: str) -> tuple[int, int] | None:
+    """The row and column of the clicked cell. A click outlives its data, so `key` must name the data."""
+    state = st.vega_lite_chart(
+        _spec(chart),
+        width="stretch",
+        alt=chart.title,
+        key=key,
+        on_select="rerun",
+        selection_mode=PICK,
+    )
+    picked = state["selection"].get(PICK)
+    return (int(picked[0]["row"]), int(picked[0]["column"])) if picked else None
+
+
+def small_table(table: Columns) -> None:
+    st.html(as_html(table))
+
+
+def long_table(table: Columns, rows_in_view: int = 10) -> None:
+    """Scrolls and sorts."""
+    rows = len(next(iter(table.values())))
+    st.dataframe(
+        _arrow(table),
+        hide_index=True,
+        height=38 + 35 * max(1, min(rows, rows_in_view)),
+        placeholder="",
+    )
+
+
+def first_rows(rows: Any) -> Any:
+    """As many as are worth sending to a browser."""
+    if len(rows) > _MOST_LISTED:
+        caption(f"These are the first {_MOST_LISTED:,} of {len(rows):,} rows.")
+    return rows[:_MOST_LISTED]
+
+
+def side_by_side() -> tuple[Any, Any]:
+    """Two places that share a row where there is room, and stack where there is not."""
+    grid = st.grid(2, min_column_width=380, gap="medium")
+    return grid.container(), grid.container()

@@ -1,0 +1,61 @@
+"""What surrounds every page: the link, the sidebar, and the one place that catches InputError."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import streamlit as st
+
+from perceptron.errors import InputError
+from perceptron.ui import bringing, navigation, sidebar
+from perceptron.ui.display import plain
+from perceptron.ui.visit import NoTableError, Visit
+
+_STYLE = f"<style>{(Path(__file__).parent / 'web' / 'page.css').read_text()}</style>"
+
+
+def show(draw: Callable[[Visit], None]) -> None:
+    navigation.ensure_menu()
+    st.set_page_config(page_title="Perceptron Lab", page_icon="🧠", layout="wide")
+    st.html(_STYLE)
+    visit: Visit = st.session_state.setdefault("visit", Visit())
+    _follow_link(visit)
+    with st.sidebar:
+        sidebar.show(visit)
+        if visit.written:
+            sidebar.share(visit.written)
+
+    notices = st.empty()
+    if visit.link_problems:
+        causes = "".join(f"\n- {plain(problem)}" for problem in visit.link_problems)
+        notices.warning(f"Part of this link could not be used. The rest applies.\n{causes}")
+    with guarded(visit):
+        draw(visit)
+
+
+@contextmanager
+def guarded(visit: Visit) -> Iterator[None]:
+    """Bad input ends this part of the page with its message."""
+    try:
+        yield
+    except NoTableError as error:
+        st.info(plain(str(error)))
+        bringing.uploader(visit)
+        st.page_link(
+            navigation.page("data"), label="Or paste, edit or photograph one on the Data page"
+        )
+    except InputError as error:
+        st.error(plain(str(error)))
+
+
+def _follow_link(visit: Visit) -> None:
+    """A new address sets the experiment; otherwise the experiment sets the address."""
+    query = st.query_params.to_dict()
+    # The menu's links carry no query, so an empty one means "carry on".
+    if not visit.entered or (query and query != visit.written and not visit.changed):
+        visit.open(query)
+    visit.changed = False
+    with suppress(InputError):  # while a setting is invalid, the link stays the last valid one
+        visit.written = visit.query()
+    if visit.written and query != visit.written:
+        st.query_params.from_dict(visit.written)
