@@ -19,12 +19,12 @@ _IRIS_PAIR = {
     "data": "iris",
     "classes": "versicolor,virginica",
     "learner": "classic",
-    "keep": "last",
     "patience": "0",
     "max_epochs": "10",
     "split": "halves",
     "scale": "none",
 }
+_SPREAD = {"classes": "H,O", "features": "x2bar,yegvx", "learner": "averaged", "scale": "standard"}
 _LATE = {"classes": "H,K", "patience": "0", "max_epochs": "30"}
 
 LESSONS = (
@@ -38,7 +38,7 @@ LESSONS = (
         "The line goes round in circles, because no line can separate XOR, while a kernel bends the boundary.",
         (
             Stop("A line", "steps", {"data": "xor"}),
-            Stop("A kernel", "train", {"data": "xor", "learner": "kernel"}),
+            Stop("A kernel", "train", {"data": "xor", "learner": "kernel", "max_epochs": "3"}),
         ),
     ),
     Lesson(
@@ -69,8 +69,8 @@ LESSONS = (
         "When Naive Bayes wins",
         "Where two classes differ in spread more than in position, no line separates them, but two bell curves do.",
         (
-            Stop("The scores", "compare", {"classes": "H,O"}),
-            Stop("The boundaries", "bayes", {"classes": "H,O"}),
+            Stop("The scores", "compare", _SPREAD),
+            Stop("The boundaries", "bayes", _SPREAD),
         ),
     ),
 )

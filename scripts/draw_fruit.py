@@ -27,7 +27,7 @@ CRIMSON, RED, YELLOW, GREEN, BROWN = (
 FRUIT = [
     ("apple", RED, YELLOW, 0.95, 0.00, 102),
     ("apple", YELLOW, YELLOW, 0.98, -0.08, 96),
-    ("apple", CRIMSON, YELLOW, 0.90, 0.00, 104),
+    ("apple", CRIMSON, YELLOW, 0.90, 0.00, 100),
     ("apple", (200, 25, 55), RED, 0.93, 0.05, 99),
     ("apple", (190, 20, 60), GREEN, 0.86, 0.00, 95),
     ("apple", (205, 30, 45), RED, 1.00, -0.10, 101),

@@ -52,7 +52,7 @@ def _grid(
         spec,
         title,
         subtitle,
-        min(max(340, 140 + 20 * len(classes)), 900),
+        min(max(360, 140 + 20 * len(classes)), 900),
         {"x": {**every, **slant}, "y": every},
         rows={"row": row, "column": column, **names, **cells},
     )
@@ -101,9 +101,13 @@ def _confusion(font_size: int) -> alt.LayerChart:
 @design
 def _pairs() -> alt.Chart:
     squares, axes = _cells("Second class (−1)", "First class (+1)")
-    key = alt.Legend(title="Accuracy", format=".1~%", orient="bottom", gradientLength=220)
+    key = alt.Legend(
+        title="Accuracy", format=".1~%", orient="bottom", gradientLength=260, labelOverlap=True
+    )
     return squares.encode(
         *axes,
-        alt.Color("accuracy:Q", scale=alt.Scale(scheme="viridis"), legend=key),
+        alt.Color(
+            "accuracy:Q", scale=alt.Scale(scheme="viridis", type="pow", exponent=8), legend=key
+        ),
         tooltip=tooltips(row_name="First", column_name="Second", text="Accuracy"),
     )

@@ -79,7 +79,7 @@ def decision_plane(result: Result, point: Floats | None = None, with_bayes: bool
         _plane(True, with_bayes, point is not None),
         title,
         subtitle,
-        440,
+        540 if with_bayes else 460,
         axes,
         result.classes,
         **tables,

@@ -36,7 +36,7 @@ def accuracy_by_epoch(result: Result) -> Chart:
         "Epoch 0 is before any learning"
         if len(shown) == len(epochs["epoch"])
         else "Thinned to its highs and lows",
-        340,
+        380,
         rows={
             "epoch": np.tile(shown, len(curves)),
             "series": [name for name in curves for _ in shown],

@@ -1,10 +1,12 @@
 """The two parts that run in the browser: the step player and the drawing canvas."""
 
+import base64
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 import streamlit as st
 
 from perceptron.charts.base import CLASS_COLOURS
@@ -38,6 +40,14 @@ def canvas(strokes: list[Any], store: Callable[[list[Any]], None]) -> None:
     )
 
 
+def _packed(values: np.ndarray) -> dict[str, Any]:
+    """Writing thousands of numbers as JSON would take longer than the rest of the page."""
+    return {
+        "width": values.shape[1:],
+        "doubles": base64.b64encode(values.astype("<f8").data).decode(),
+    }
+
+
 def player(result: Result, cue: Cue, move: Callable[[int, bool], None]) -> None:
     """`move` is called with a position and whether to play, when the player leaves its page."""
     position, playing, _ = cue
@@ -64,9 +74,8 @@ def player(result: Result, cue: Cue, move: Callable[[int, bool], None]) -> None:
         "window": [result.seen(corner[None])[0].tolist() for corner in window(result)]
         if flat
         else None,
-        **{
-            name: getattr(steps, name).tolist()
-            for name in ("rows", "x", "targets", "sums", "errors", "weights")
+        "arrays": {
+            name: _packed(values) for name, values in vars(steps).items() if name != "first"
         },
     }
 

@@ -11,6 +11,7 @@ from perceptron.progress import Progress
 from perceptron.result import Result
 from perceptron.settings import Settings
 from perceptron.ui.jobs import Jobs
+from perceptron.ui.turns import step_aside
 
 T = TypeVar("T")
 
@@ -31,6 +32,7 @@ def compute(doing: str, key: Hashable, work: Callable[[Progress], T]) -> T:
 
     def waiting(seconds: float, done: float) -> None:
         nonlocal shown
+        step_aside()
         # Either line lets Streamlit stop this script when the visitor has moved on.
         st.session_state.get(_TOO_LARGE_TO_SHARE)
         if shown := seconds > _QUIET_SECONDS:

@@ -1,5 +1,6 @@
 """What surrounds every page: the link, the sidebar, and the one place that catches InputError."""
 
+import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -9,13 +10,22 @@ import streamlit as st
 from perceptron.errors import InputError
 from perceptron.ui import bringing, navigation, sidebar
 from perceptron.ui.display import plain
+from perceptron.ui.turns import taking_turn
 from perceptron.ui.visit import NoTableError, Visit
 
 _STYLE = f"<style>{(Path(__file__).parent / 'web' / 'page.css').read_text()}</style>"
 
+# A rerun makes thousands of short-lived objects; by default Python would pause for every 700.
+gc.set_threshold(20_000)
+
 
 def show(draw: Callable[[Visit], None]) -> None:
     navigation.ensure_menu()
+    with taking_turn():
+        _show(draw)
+
+
+def _show(draw: Callable[[Visit], None]) -> None:
     st.set_page_config(page_title="Perceptron Lab", page_icon="🧠", layout="wide")
     st.html(_STYLE)
     visit: Visit = st.session_state.setdefault("visit", Visit())

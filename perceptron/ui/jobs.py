@@ -1,9 +1,12 @@
 """Work that visitors share: cached by size, computed once, and stopped when nobody waits for it."""
 
+import os
+import sys
 import threading
 import time
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, TypeVar, cast
 
@@ -14,13 +17,21 @@ from perceptron.progress import Progress
 T = TypeVar("T")
 
 _ENTRY_BYTES = 8_000  # the key and the small objects round the arrays
-_POLL_SECONDS = 0.1
+_FIRST_POLL_SECONDS, _POLL_SECONDS = 0.006, 0.1
+_LONG_SECONDS = 0.25
 
 
 def size_of(value: object) -> int:
     if isinstance(value, tuple | list) and not hasattr(value, "nbytes"):
         return sum(map(size_of, value))
     return int(getattr(value, "nbytes", 100))
+
+
+def _give_way(worker: threading.Thread) -> None:
+    """A long run yields the processor to everyone's quick ones. Only Linux ranks single threads."""
+    if sys.platform == "linux" and worker.is_alive() and worker.native_id:
+        with suppress(OSError):
+            os.setpriority(os.PRIO_PROCESS, worker.native_id, 10)
 
 
 @dataclass
@@ -50,13 +61,17 @@ class Jobs:
             job = self._running[key] = job or _Job()
             job.waiting += 1
         try:
+            worker = threading.Thread(target=self._work, args=(key, job, work), daemon=True)
             if is_new:
-                threading.Thread(target=self._work, args=(key, job, work), daemon=True).start()
-            start = time.monotonic()
+                worker.start()
+            start, patience = time.monotonic(), _FIRST_POLL_SECONDS
             while True:
                 try:
-                    return cast(T, job.outcome.result(_POLL_SECONDS))
+                    return cast(T, job.outcome.result(patience))
                 except TimeoutError:
+                    patience = _POLL_SECONDS
+                    if time.monotonic() - start > _LONG_SECONDS:
+                        _give_way(worker)
                     waiting(time.monotonic() - start, job.progress.done)
         finally:
             with self._lock:

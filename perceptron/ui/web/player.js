@@ -14,6 +14,13 @@ const term = (value) => (value < 0 ? `(${number(value)})` : number(value));
 const signed = (value) => (value > 0 ? "+" : "") + number(value);
 const count = (value) => value.toLocaleString("en");
 
+function unpack({ width: [width], doubles }) {
+  const bytes = Uint8Array.from(atob(doubles), (character) => character.charCodeAt(0));
+  const values = [...new Float64Array(bytes.buffer)];
+  if (!width) return values;
+  return Array.from({ length: values.length / width }, (_, i) => values.slice(i * width, (i + 1) * width));
+}
+
 function shape(name, attributes, text = "") {
   const element = document.createElementNS(SVG, name);
   for (const [key, value] of Object.entries(attributes)) element.setAttribute(key, value);
@@ -254,7 +261,9 @@ function drawBars(svg, data, step) {
 
 // The controls
 
-export default function ({ data, parentElement: root, setTriggerValue }) {
+export default function ({ data: sent, parentElement: root, setTriggerValue }) {
+  const data = { ...sent };
+  for (const [name, array] of Object.entries(sent.arrays)) data[name] = unpack(array);
   const find = (selector) => root.querySelector(selector);
   const player = find("#player");
   // This runs again after every server rerun; the position survives unless the run is another.

@@ -1,0 +1,184 @@
+"""The library's features, beside scikit-learn where it has them."""
+
+import io
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+from PIL import Image
+from sklearn.linear_model import Perceptron
+from sklearn.multiclass import OneVsOneClassifier
+from sklearn.naive_bayes import GaussianNB
+
+from benchmarks.timing import Row, timed
+from perceptron import Settings, load, measure_fruit, run, studies
+from perceptron.arrays import Floats, Ints
+from perceptron.checking.example import half_step_example
+from perceptron.checking.verdict import check_run
+from perceptron.dataset import Column, Dataset
+from perceptron.formatting import percent
+from perceptron.learners.naive_bayes import fit_gaussian
+from perceptron.problem import pose
+from perceptron.progress import Progress
+from perceptron.report.pack import pack
+from perceptron.separability import find_separator
+from scripts.draw_fruit import FRUIT, draw
+
+EPOCHS = 50
+Split = tuple[Floats, Ints, Floats, Ints]
+
+
+def _split(data: Dataset, settings: Settings) -> Split:
+    problem = pose(data, settings)
+    return data.x[problem.train.rows], problem.train.y, data.x[problem.test.rows], problem.test.y
+
+
+def _peer() -> Perceptron:
+    return Perceptron(shuffle=False, tol=None, max_iter=EPOCHS)
+
+
+def _peer_with_curves(x: Floats, y: Ints, test_x: Floats, test_y: Ints) -> None:
+    model = _peer()
+    for _ in range(EPOCHS):
+        model.partial_fit(x, y, classes=[0, 1])
+        model.score(x, y), model.score(test_x, test_y)
+
+
+def _noisy_table(rows: int) -> Dataset:
+    random = np.random.default_rng(rows)
+    x = random.normal(size=(rows, 16))
+    y = (x @ random.normal(size=16) + random.normal(size=rows) > 0).astype(np.int64)
+    return Dataset(
+        f"{rows:,} noisy rows", tuple(Column(f"x{i}") for i in range(16)), x, y, ("no", "yes")
+    )
+
+
+def _two_classes(data: Dataset, classes: tuple[str, ...], name: str, repeats: int) -> Iterator[Row]:
+    settings = Settings(classes=classes, max_epochs=EPOCHS, patience=0)
+    x, y, test_x, test_y = _split(data, settings)
+    feature, ours = (
+        f"Train, {EPOCHS} epochs, both curves",
+        timed(lambda: run(data, settings), repeats),
+    )
+    yield Row(
+        feature,
+        "library",
+        name,
+        ours,
+        "`partial_fit` and `score`",
+        timed(lambda: _peer_with_curves(x, y, test_x, test_y), 3),
+    )
+    yield Row(
+        feature, "library", name, ours, "bare `fit`", timed(lambda: _peer().fit(x, y), repeats)
+    )
+    ours = timed(lambda: fit_gaussian(x, y, np.ones(16)).predict(test_x), repeats)
+    yield Row(
+        "Naive Bayes",
+        "library",
+        name,
+        ours,
+        "`GaussianNB`",
+        timed(lambda: GaussianNB().fit(x, y).predict(test_x), repeats),
+    )
+    seconds = timed(lambda: find_separator(pose(data, settings)), 3)
+    yield Row("Separability", "library", name, seconds)
+
+
+def _all_pairs(letters: Dataset) -> Iterator[Row]:
+    settings = Settings.preset("all-pairs", split="first:16000", max_epochs=EPOCHS, patience=0)
+    x, y, test_x, test_y = _split(letters, settings)
+    theirs = timed(lambda: OneVsOneClassifier(_peer()).fit(x, y).score(test_x, test_y), 3)
+    ours, remark = (
+        timed(lambda: run(letters, settings), 9),
+        percent(run(letters, settings).test_accuracy),
+    )
+    yield Row(
+        f"All pairs, {EPOCHS} epochs",
+        "library",
+        "16,000 + 4,000 letters",
+        ours,
+        "`OneVsOneClassifier`",
+        theirs,
+        remark,
+    )
+    averaged = [
+        Settings.preset(
+            "all-pairs", split="first:16000", learner="averaged", scale="standard", seed=seed
+        )
+        for seed in range(5)
+    ]
+    remark = "seeds 0 to 4: " + ", ".join(
+        percent(run(letters, each).test_accuracy) for each in averaged
+    )
+    yield Row(
+        "Averaged all pairs, standard scaling",
+        "library",
+        "16,000 + 4,000 letters",
+        timed(lambda: run(letters, averaged[0])),
+        remark=remark,
+    )
+
+
+def _studies(letters: Dataset) -> Iterator[Row]:
+    found = [
+        studies.pair_accuracies(letters, Settings(seed=seed), "A", Progress()).accuracies
+        for seed in range(10)
+    ]
+    seconds = timed(lambda: studies.pair_accuracies(letters, Settings(), "A", Progress()))
+    yield Row(
+        "A against each other letter",
+        "library",
+        "defaults",
+        seconds,
+        remark=f"10 seeds: mean {percent(float(np.mean(found)))}, worst {percent(np.min(found))}",
+    )
+    yield Row(
+        "Map of 325 pairs",
+        "library",
+        "defaults",
+        timed(lambda: studies.pair_accuracies(letters, Settings(), None, Progress())),
+    )
+    for data in (letters, load("fruit")):
+        settings = Settings.preset(data.preset)
+        yield Row(
+            "Eta sweep",
+            "library",
+            data.name,
+            timed(partial(studies.sweep_eta, data, settings, Progress())),
+        )
+        yield Row(
+            "Check my work",
+            "library",
+            data.name,
+            timed(partial(check_run, pose(data, settings), *half_step_example(data, settings))),
+        )
+    for name in ("letters", "best"):
+        yield Row(
+            "Results pack",
+            "library",
+            f"preset `{name}`",
+            timed(partial(pack, run(letters, Settings.preset(name)), ""), 2),
+        )
+
+
+def _photos() -> Iterator[Row]:
+    for size in ((360, 360), (4000, 3000)):
+        for kind in ("JPEG", "PNG"):
+            file = io.BytesIO()
+            Image.open(io.BytesIO(draw(*FRUIT[0]))).resize(size).save(file, kind)
+            yield Row(
+                "Measure a photo",
+                "library",
+                "{} x {} ".format(*size) + kind,
+                timed(partial(measure_fruit, file.getvalue()), 3),
+            )
+
+
+def rows() -> Iterator[Row]:
+    letters = load("letters")
+    yield from _two_classes(letters, ("H", "K"), "H and K", 99)
+    for table in map(_noisy_table, (20_000, 200_000)):
+        yield from _two_classes(table, (), table.name, 5)
+    yield from _all_pairs(letters)
+    yield from _studies(letters)
+    yield from _photos()
