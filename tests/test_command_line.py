@@ -1,0 +1,65 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from perceptron import Settings, run
+from perceptron.paths import APP_FOLDER
+
+
+def perceptron(*arguments):
+    command = [sys.executable, "-m", "perceptron", *map(str, arguments)]
+    return subprocess.run(command, cwd=APP_FOLDER, capture_output=True, encoding="utf-8")
+
+
+def test_json_is_the_librarys_result(letters):
+    start = [-0.5] + [0.25] * 16
+    done = perceptron(
+        "train",
+        "--classes",
+        "H,K",
+        "--max-epochs",
+        5,
+        "--weights",
+        ",".join(map(str, start)),
+        "--json",
+    )
+    assert (
+        json.loads(done.stdout)
+        == run(letters, Settings(classes="H,K", max_epochs=5, weights=start)).to_dict()
+    )
+
+
+def test_a_file_is_read_as_the_flags_say(tmp_path):
+    table = tmp_path / "Data.txt"
+    table.write_text("1;0,2;0,8\n1;0,4;0,9\n-1;0,1;0,6\n-1;0,2;0,5\n")
+    done = perceptron("train", table, "--preset", "lab", "--label", 1)
+    assert "Class 1 against class -1" in done.stdout
+    assert "100.0%  (4 of 4 right)" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("--classes A,A", "twice"),
+        ("--eta nan", "eta"),
+        ("--max-epochs 1000000000", "max_epochs"),
+        ("--speed 3", "--speed"),
+        ("apples", "no built-in data"),
+        ("missing.csv", "missing.csv"),
+        ("xor --out README.md", "Cannot write"),
+    ],
+)
+def test_bad_input_is_one_line_and_a_failure(arguments, cause):
+    done = perceptron("train", *arguments.split())
+    [line] = done.stderr.splitlines()
+    assert cause in line
+    assert (done.returncode, done.stdout) == (2, "")
+
+
+def test_help_imports_nothing_heavy():
+    command = [sys.executable, "-X", "importtime", "-m", "perceptron", "train", "--help"]
+    done = subprocess.run(command, cwd=APP_FOLDER, capture_output=True, text=True)
+    assert "--max-epochs" in done.stdout
+    assert "numpy" not in done.stderr
