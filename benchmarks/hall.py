@@ -37,7 +37,7 @@ class Log:
 
 
 async def _act(visitor: Visitor, chance: random.Random, values: dict[str, Any]) -> float:
-    """One time in three the visitor turns to another page; otherwise to an eta that nobody has tried."""
+    """One time in three, turn to another page; otherwise try an eta that nobody has."""
     if chance.random() < 1 / 3:
         return await visitor.open(chance.choice(PAGES))
     values["eta"] = chance.uniform(0.01, 1)
@@ -93,8 +93,10 @@ async def _lecture(server: Server, with_best: bool) -> Row:
         PAGES, key=lambda page: np.median([took for name, took in log.seconds if name == page])
     )
     remark = (
-        f"median {np.median(times) * 1000:.0f} ms, slowest page /{slowest}; {len(log.errors)} errors in "
-        f"{len(times):,} reruns; {log.wrong_numbers()} of {len(log.shown)} accuracies wrong; {server.megabytes:.0f} MB; "
+        f"median {np.median(times) * 1000:.0f} ms, "
+        f"slowest page /{slowest}; {len(log.errors)} errors in "
+        f"{len(times):,} reruns; {log.wrong_numbers()} of {len(log.shown)} "
+        f"accuracies wrong; {server.megabytes:.0f} MB; "
         + (
             f"each `best` took {np.median(best_times):.1f} s"
             if best

@@ -21,9 +21,10 @@ from perceptron.paths import APP_FOLDER
 CHANGES = 30
 INPUTS = {"letters, A and B": "", "fruit": "data=fruit", "all 26 letters": "preset=all-pairs"}
 
-# From the key press until a frame is painted with every chart's new data. The weights chart is the last.
+# From the key press until a frame is painted with new data in the last chart, the weights.
 _REDRAW = """() => new Promise((done) => {
-    const bars = () => [...document.querySelectorAll('[data-testid="stVegaLiteChart"]')].at(-1).innerHTML;
+    const charts = () => [...document.querySelectorAll('[data-testid="stVegaLiteChart"]')];
+    const bars = () => charts().at(-1).innerHTML;
     const before = bars();
     addEventListener("keydown", () => {
         const start = performance.now();
@@ -71,7 +72,7 @@ def _redraw(server: Server, browser: Browser) -> Row:
 
 
 def _starts(browser: Browser) -> Iterator[Row]:
-    """A copy of the app, where Numba cannot write beside the source and falls back to the user's cache."""
+    """On a copy where Numba cannot write beside the source, and so uses the user's cache."""
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(folder, "app")
         shutil.copytree(

@@ -30,7 +30,7 @@ class Visitor:
     errors: list[str] = field(default_factory=list)
 
     async def open(self, page: str, query: str = "") -> float:
-        """Follow a link or, with no query, the menu. Like all actions, returns the seconds it took."""
+        """Follow a link or, with no query, the menu. Every action returns the seconds it took."""
         self.page, self.query = page, query
         return await self._rerun()
 
@@ -49,7 +49,8 @@ class Visitor:
         while not (message := await self._receive()).HasField("file_urls_response"):
             pass
         urls = message.file_urls_response.file_urls[0]
-        form = f'--edge\r\nContent-Disposition: form-data; name="file"; filename="{name}"\r\n\r\n'.encode()
+        part = f'Content-Disposition: form-data; name="file"; filename="{name}"'
+        form = f"--edge\r\n{part}\r\n\r\n".encode()
         await self._http("PUT", urls.upload_url, form + content + b"\r\n--edge--\r\n")
         state = WidgetState(id=self.widget_ids[key])
         state.file_uploader_state_value.uploaded_file_info.add(

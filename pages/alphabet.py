@@ -45,7 +45,8 @@ def every_pair(visit: Visit) -> None:
         }
     )
     display.caption(
-        f"Each square is one {settings.learner} perceptron, trained on its two classes with the sidebar's "
+        f"Each square is one {settings.learner} perceptron, "
+        "trained on its two classes with the sidebar's "
         "settings. By keyboard, pick the pair in the sidebar and go to Train."
     )
     cell = display.draw_grid(pair_map(found), f"pairs {data.digest}")
@@ -84,7 +85,8 @@ def ladder(visit: Visit) -> None:
     )
     on = "Training" if split == "none" else "Test"
     display.caption(
-        f"{rows}. Each rung has its own fixed settings. Times are this server's, for training and scoring."
+        f"{rows}. Each rung has its own fixed settings. "
+        "Times are this server's, for training and scoring."
     )
     for rung in study("Climbing the ladder", climb, data, split):
         with st.container(border=True, horizontal=True, vertical_alignment="center", gap="medium"):

@@ -37,7 +37,8 @@ def draw(visit: Visit) -> None:
     shown = worked.likeliest(result, point)
     display.small_table(worked.bayes_calculation(result, point, shown))
     display.say(
-        f"The largest product wins: the answer is {result.classes[result.bayes_answer(point[None])[0]]}."
+        "The largest product wins: "
+        f"the answer is {result.classes[result.bayes_answer(point[None])[0]]}."
     )
 
     with pictures, st.grid(2, min_column_width=380, gap="medium"):
@@ -86,8 +87,10 @@ def draw(visit: Visit) -> None:
         else:
             display.heading("2. Each value's share of its class")
             st.markdown(
-                "Likelihood = (the class's rows with this value + 1) / (the class's rows + the number of "
-                "possible values). Features that are not small whole numbers are cut into 10 equal bins."
+                "Likelihood = (the class's rows with this value + "
+                "1) / (the class's rows + the number of "
+                "possible values). Features that are not small "
+                "whole numbers are cut into 10 equal bins."
             )
 
 

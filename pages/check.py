@@ -18,7 +18,8 @@ def draw(visit: Visit) -> None:
     data = visit.data
     display.title(
         "Check my work",
-        "Paste the weights that your own program printed. We redo the run from your starting weights, "
+        "Paste the weights that your own program printed. "
+        "We redo the run from your starting weights, "
         "allow for your rounding, and compare. Your code is never run.",
     )
     assumptions = st.container()
@@ -40,7 +41,9 @@ def draw(visit: Visit) -> None:
         "printed",
         "",
         height=170,
-        placeholder="One set to a line, as printed. Then press Ctrl+Enter, or click outside the box.",
+        placeholder=(
+            "One set to a line, as printed. Then press Ctrl+Enter, or click outside the box."
+        ),
     )
     with assumptions:
         if panels.needs_two_classes(visit, "A run is checked for"):
@@ -70,7 +73,8 @@ def show(verdict: Verdict, problem: Problem) -> None:
         st.warning(f"{lead}: **{display.plain(loop.slip)}.** {display.plain(loop.advice)}")
     if not verdict.slips:
         st.info(
-            "No common slip reproduces your numbers. Check that the data, split and eta above are yours."
+            "No common slip reproduces your numbers. "
+            "Check that the data, split and eta above are yours."
         )
 
     inputs = problem.data.inputs
@@ -89,7 +93,8 @@ def show(verdict: Verdict, problem: Problem) -> None:
             display.small_table(worked.step_table(step, inputs))
     if len(verdict.steps) > 1:
         st.markdown(
-            "The error is in one of that epoch's updates. Print your weights after each update to find which."
+            "The error is in one of that epoch's updates. "
+            "Print your weights after each update to find which."
         )
         display.long_table(worked.updates_table(verdict.steps))
 

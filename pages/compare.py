@@ -67,7 +67,8 @@ def against_bayes(visit: Visit, result: Result) -> None:
 
 def sweep(_: Visit, result: Result) -> None:
     st.markdown(
-        "Within one seed, every eta starts from the same weights and sees the rows in the same order. "
+        "Within one seed, every eta starts from the same "
+        "weights and sees the rows in the same order. "
         "Where the band is wider than the line's ups and downs, the seed matters more than eta."
     )
     found = study("Trying other etas", studies.sweep_eta, result.data, result.settings)

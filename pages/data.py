@@ -49,7 +49,8 @@ def describe(data: Dataset) -> None:
         }
     )
     display.say(
-        f"Features: {listed(data.features)}. Label: {data.label}, with the classes {listed(data.classes)}."
+        f"Features: {listed(data.features)}. Label: {data.label}, "
+        f"with the classes {listed(data.classes)}."
     )
     display.caption(data.credit)
     display.long_table(table_rows(data, np.arange(min(len(data.y), FIRST_ROWS))), 5)

@@ -11,9 +11,10 @@ from perceptron.ui.visit import Visit
 from perceptron.ui.widgets import bound, setting_widget
 
 TERMS = {
-    "Novikoff's bound": "The most mistakes that training can make on these rows from these starting "
-    "weights, in any order. From zero weights it is (radius / margin)².",
-    "Margin": "The widest gap that a boundary can leave to the nearest row, counting the bias input.",
+    "Novikoff's bound": "The most mistakes that training can make on these rows from these "
+    "starting weights, in any order. From zero weights it is (radius / margin)².",
+    "Margin": "The widest gap that a boundary can leave to the nearest row, "
+    "counting the bias input.",
     "Radius": "The length of the longest row, counting the bias input.",
 }
 

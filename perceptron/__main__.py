@@ -73,7 +73,7 @@ def _given(arguments: argparse.Namespace, options: type[Options]) -> dict[str, A
 
 
 def _train(arguments: argparse.Namespace) -> None:
-    # Python would notice Ctrl+C only after a compiled loop, and meet a closed pipe with a traceback.
+    # Python would hear Ctrl+C only after a compiled loop, and a closed pipe as a traceback.
     for stop in {"SIGINT", "SIGPIPE"} & set(dir(signal)):
         signal.signal(getattr(signal, stop), signal.SIG_DFL)
 

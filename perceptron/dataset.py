@@ -110,9 +110,11 @@ class Dataset:
             frozen = np.ascontiguousarray(getattr(self, name), dtype).view()
             frozen.flags.writeable = False
             object.__setattr__(self, name, frozen)
-        too_large = (self.x > LARGEST_NUMBER) | (self.x < -LARGEST_NUMBER)
-        if too_large.any():
-            row, place = np.argwhere(too_large)[0]
+        if (
+            np.fmax.reduce(self.x, None) > LARGEST_NUMBER
+            or np.fmin.reduce(self.x, None) < -LARGEST_NUMBER
+        ):
+            row, place = np.argwhere(np.abs(self.x) > LARGEST_NUMBER)[0]
             raise InputError(
                 f"Row {row + 1} of {quoted(self.inputs[place])} is infinite or too large "
                 f"({self.x[row, place]:g}). Replace it, or leave the cell empty."
@@ -202,7 +204,8 @@ class Dataset:
         import pandas as pd  # not needed for training, and slow to import
 
         codes, distinct = pd.factorize(cells, use_na_sentinel=False)
-        return np.array([column.encode(cell, not self.built_in) for cell in distinct])[codes]
+        encoded = np.array([column.encode(cell, not self.built_in) for cell in distinct])
+        return np.asarray(encoded[codes])
 
     def cells(self, rows: Ints) -> list[Any]:
         """The inverse of `encode`, a column at a time. Missing text is None."""

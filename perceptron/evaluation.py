@@ -74,7 +74,7 @@ class McNemar(NamedTuple):
 
 
 def mcnemar(first: Score, second: Score) -> McNemar:
-    """The exact two-sided test: do the rows that only one gets right split like fair coin tosses?"""
+    """The exact two-sided test: do the rows that only one gets right split like coin tosses?"""
     first_right, second_right = first.predicted == first.truth, second.predicted == second.truth
     wins, losses = (
         int((first_right & ~second_right).sum()),

@@ -46,7 +46,7 @@ def learning_rule(settings: Settings) -> linear.Rule:
 
 
 def training_table(problem: Problem) -> tuple[Floats, Floats]:
-    """Of two classes: the rows as the perceptron sees them, in visiting order, and their targets."""
+    """Of two classes: the rows as the perceptron sees them, in its order, and their targets."""
     return problem.columns(problem.train).T.copy(), _targets(problem.train)
 
 

@@ -1,4 +1,4 @@
-"""Ready-made experiments, each with something to notice. The tests check that it is there to see."""
+"""Ready-made experiments, each with something to notice. The tests check that it shows."""
 
 from typing import NamedTuple
 
@@ -30,12 +30,14 @@ _LATE = {"classes": "H,K", "patience": "0", "max_epochs": "30"}
 LESSONS = (
     Lesson(
         "A line learns to tell apples from pears",
-        "Press Next mistake, and watch each mistake move the line towards getting that point right.",
+        "Press Next mistake, and watch each mistake move "
+        "the line towards getting that point right.",
         (Stop("Watch it learn", "steps", {"data": "fruit"}),),
     ),
     Lesson(
         "Why XOR fails",
-        "The line goes round in circles, because no line can separate XOR, while a kernel bends the boundary.",
+        "The line goes round in circles, because no line can separate XOR, "
+        "while a kernel bends the boundary.",
         (
             Stop("A line", "steps", {"data": "xor"}),
             Stop("A kernel", "train", {"data": "xor", "learner": "kernel", "max_epochs": "3"}),
@@ -43,7 +45,8 @@ LESSONS = (
     ),
     Lesson(
         "Why row order matters",
-        "With rows sorted by class, each epoch ends on one class and the weights forget the other; shuffling cures it.",
+        "With rows sorted by class, each epoch ends on one class and "
+        "the weights forget the other; shuffling cures it.",
         (
             Stop("Sorted", "train", {**_IRIS_PAIR, "order": "file"}),
             Stop("Shuffled", "train", {**_IRIS_PAIR, "order": "shuffled"}),
@@ -51,7 +54,8 @@ LESSONS = (
     ),
     Lesson(
         "Last against best weights",
-        "Accuracy jumps about from epoch to epoch, so the last weights can be far worse than the best.",
+        "Accuracy jumps about from epoch to epoch, "
+        "so the last weights can be far worse than the best.",
         (
             Stop("Last", "train", {**_LATE, "keep": "last"}),
             Stop("Best", "train", {**_LATE, "keep": "best"}),
@@ -59,7 +63,8 @@ LESSONS = (
     ),
     Lesson(
         "Why eta changes nothing from zero weights",
-        "From zero, eta only stretches the weights: the curves are the same, and the weights 8 times as large.",
+        "From zero, eta only stretches the weights: the curves are the same, "
+        "and the weights 8 times as large.",
         (
             Stop("Eta 0.125", "train", {"init": "zeros", "eta": "0.125"}),
             Stop("Eta 1", "train", {"init": "zeros", "eta": "1"}),
@@ -67,7 +72,8 @@ LESSONS = (
     ),
     Lesson(
         "When Naive Bayes wins",
-        "Where two classes differ in spread more than in position, no line separates them, but two bell curves do.",
+        "Where two classes differ in spread more than in position, "
+        "no line separates them, but two bell curves do.",
         (
             Stop("The scores", "compare", _SPREAD),
             Stop("The boundaries", "bayes", _SPREAD),

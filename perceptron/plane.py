@@ -38,7 +38,7 @@ def map_of(result: Result, bayes: bool = False) -> Map:
     across, up = np.linspace(*window(result), size).T
     grid = np.stack(np.meshgrid(across, up), axis=-1).reshape(-1, 2)
     if voting:
-        scores = np.eye(len(result.classes), dtype=np.float32)[result.answer(grid)]
+        scores = np.eye(len(result.classes))[result.answer(grid)]
     else:
         scores = result.bayes.scores(grid) if bayes else result.standings(grid)
     answers = (

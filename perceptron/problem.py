@@ -29,7 +29,7 @@ class Problem:
 
     @property
     def scored(self) -> Examples:
-        """The rows that figures are given on: the test rows, or the training rows if there are none."""
+        """The rows that figures are given on: the test rows, or else the training rows."""
         return self.test if len(self.test.rows) else self.train
 
     @property
@@ -66,7 +66,7 @@ class Problem:
 
 
 def pose(data: Dataset, settings: Settings) -> Problem:
-    """The split and the order are drawn for the whole table, so they do not depend on the classes."""
+    """The split and the order are drawn for the whole table, whichever classes are chosen."""
     chosen = data.find_classes(settings.classes)
     classes = tuple(data.classes[i] for i in chosen)
     place = np.full(len(data.classes), -1)

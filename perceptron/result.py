@@ -129,7 +129,7 @@ class Result:
         }
 
     def to_dict(self) -> dict[str, Any]:
-        """Plain values, ready for JSON. Without test rows, confusion matrices count training rows."""
+        """Plain values for JSON. Without test rows, confusion matrices count training rows."""
         tested = self.test_accuracy is not None
         found: dict[str, Any] = {
             "data": {

@@ -36,7 +36,7 @@ class Separator:
         with np.errstate(all="ignore"):
             v = start / (2 * eta) / self.margin
             ahead, half = v @ self.direction, np.float64(self.radius / self.margin) ** 2 / 2
-            reach = np.sqrt(max((half - ahead) ** 2 + v @ v - ahead**2, 0))
+            reach = np.sqrt(np.maximum((half - ahead) ** 2 + v @ v - ahead**2, 0))
             bound = float(np.floor((half - ahead + reach) * (1 + 1e-9)))
         return bound if math.isfinite(bound) else math.inf
 

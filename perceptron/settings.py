@@ -125,7 +125,8 @@ class Settings(Options):
         0.0,
         Real(1000, zero_allowed=True),
         "Kernel gamma",
-        "How fast a row's influence fades with distance. 0: chosen from the distance between classes.",
+        "How fast a row's influence fades with distance. 0: "
+        "chosen from the distance between classes.",
     )
     margin: float = option(
         1.0,

@@ -20,7 +20,8 @@ def check_workload(problem: Problem, runs: int = 1) -> None:
     if settings.learner == "kernel":
         if rows > MAX_KERNEL_ROWS:
             raise InputError(
-                f"The kernel learner takes at most {MAX_KERNEL_ROWS:,} training rows, not {rows:,}. "
+                f"The kernel learner takes at most {MAX_KERNEL_ROWS:,} "
+                f"training rows, not {rows:,}. "
                 f"Choose the averaged learner, or a split such as first:{MAX_KERNEL_ROWS}."
             )
         if all_rows * classes > MAX_KERNEL_SCORES:

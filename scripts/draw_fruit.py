@@ -72,7 +72,8 @@ def draw(
 
 
 def table() -> str:
-    rows = ["{:.5f},{:.5f},{}".format(*measure_fruit(draw(*fruit)), fruit[0]) for fruit in FRUIT]
+    measured = ((measure_fruit(draw(*fruit)), fruit[0]) for fruit in FRUIT)
+    rows = [f"{hue:.5f},{roundness:.5f},{label}" for (hue, roundness), label in measured]
     return "\n".join(["hue,roundness,fruit", *rows, ""])
 
 

@@ -1,4 +1,4 @@
-"""The two exercises as plain Python, written from their statements. Nothing here uses the product."""
+"""The two exercises as plain Python, written from their statements. They use no product code."""
 
 from pathlib import Path
 
@@ -7,7 +7,7 @@ LINES = [line.split(",") for line in LETTER_FILE.read_text().splitlines()]
 
 
 def letter_rows(plus, minus):
-    """Training and test rows, as (inputs, target): each letter's first half trains, in file order."""
+    """Training and test rows, as (inputs, target): each letter's first half trains."""
     totals = {letter: sum(line[0] == letter for line in LINES) for letter in (plus, minus)}
     seen, train, test = dict.fromkeys(totals, 0), [], []
     for letter, *values in LINES:

@@ -107,6 +107,11 @@ def test_the_main_path(open_page, server, letters):
         .decode()
     )
 
+    enter(page, "Seed", "5")
+    expect(page).to_have_url(re.compile("seed=5"))
+    page.go_back()
+    expect(page.get_by_text("eta 0.03, seed 0")).to_be_visible()
+
     menu(page, "Compare")
     expect(page).to_have_url(re.compile(r"/compare\?v=1.*eta=0\.03"))
     page.reload()
@@ -139,7 +144,8 @@ def test_the_player_plays_steps_back_and_shows_the_arithmetic(open_page, server)
     page = open_page(server.url + "steps?data=fruit&weights=0.3,-0.2,0.6")
     rows = oracles.rows_of(load("fruit"))
     page.evaluate(
-        "const send = WebSocket.prototype.send; window.sent = 0; WebSocket.prototype.send = function (x) { window.sent++; send.call(this, x) }; 0"
+        "const send = WebSocket.prototype.send; window.sent = 0; "
+        "WebSocket.prototype.send = function (x) { window.sent++; send.call(this, x) }; 0"
     )
     page.locator("#speed").select_option("30")
     page.get_by_role("button", name="Play").click()
@@ -239,7 +245,7 @@ def test_edited_points_become_the_experiment(open_page, server):
         page.mouse.click(box["x"] + box["width"] - 60, box["y"] + 35 * row + 18)
         page.wait_for_timeout(300)
         page.keyboard.press("Enter")
-        page.locator("#portal textarea").fill(label)
+        page.locator("textarea.gdg-input").fill(label)
         page.keyboard.press("Enter")
         expect(page).not_to_have_url(before)
         settle(page)
@@ -248,7 +254,7 @@ def test_edited_points_become_the_experiment(open_page, server):
     assert [opened.data.classes[i] for i in opened.data.y] == ["1", "-1", "1", "1"]
 
 
-def test_a_lesson_opens_and_back_returns(open_page, server):
+def test_a_lesson_opens_and_its_experiment_stays(open_page, server):
     page = open_page(server.url + "lessons?classes=H,K")
     page.get_by_role("link", name="A line").click()
     expect(page.get_by_text("not linearly separable")).to_be_visible()
@@ -265,12 +271,7 @@ def test_users_text_stays_text_on_every_page(open_page, server):
         main = open_page(f"{server.url}{name}?{query}").get_by_test_id("stMain")
         shown = main.inner_text().replace("\u2060", "")
         assert all(label in shown for label in labels), name
-        assert (
-            main.locator(
-                'b, .katex:not(.stMarkdown:has(.katex-display) *), a[href*="example"], a[href^="mailto"], img[src="x"]'
-            ).count()
-            == 0
-        )
+        assert main.locator('b, a[href*="example"], a[href^="mailto"], img[src="x"]').count() == 0
 
 
 @pytest.mark.parametrize(

@@ -163,7 +163,7 @@ def test_the_template_trains_on_its_five_rows():
 def test_scaling_is_scikit_learns_on_training_rows(letters, scale, scaler):
     problem = run(letters, Settings(scale=scale)).problem
     expected = scaler().fit(letters.x[problem.train.rows]).transform(letters.x[problem.test.rows])
-    assert problem.columns(problem.test).T == pytest.approx(expected)
+    assert pytest.approx(expected) == problem.columns(problem.test).T
 
 
 @pytest.mark.parametrize("learner", ["classic", "averaged", "kernel"])

@@ -120,7 +120,10 @@ def test_classify_measures_a_photo():
 
 def test_classify_answers_a_whole_table_by_column_name():
     app = view(visit("classify", data="iris"), "A whole table")
-    table = b"id;petal width;petal length;sepal width;sepal length\n007;0,2;1,4;3,5;5,1\n008;2,5;6;3,3;6,3\n"
+    table = (
+        b"id;petal width;petal length;sepal width;sepal "
+        b"length\n007;0,2;1,4;3,5;5,1\n008;2,5;6;3,3;6,3\n"
+    )
     answers = upload(app, "new.csv", table).dataframe[0].value
     assert answers[["id", "perceptron"]].to_numpy().tolist() == [
         ["007", "setosa"],

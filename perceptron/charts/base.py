@@ -1,7 +1,7 @@
 """What all charts share.
 
 Building an Altair chart takes far longer than training a perceptron. So each design is built once,
-on named data, and a chart is that design plus its tables and words. Users' text only ever appears in
+on named data, and a chart is that design plus its tables and words. Users' text appears only in
 cells and titles, never as a field name or in an expression.
 """
 
@@ -31,6 +31,7 @@ MAIN, OTHER = "#009E73", "#AA4499"  # for series that are not classes
 INK = "#808495"  # readable on light and dark
 TEXT = "currentColor"  # the page's own text colour
 PICK = "pick"  # the name of a chart's click selection
+Design = Any  # an Altair chart; its own types get lost along a chain of calls
 AUTO_RANGE = alt.Scale(zero=False)
 
 
@@ -57,7 +58,7 @@ class Chart:
         return {"width": 460, **self.spec, "datasets": datasets}
 
 
-def design(build: Callable[..., Any]) -> Callable[..., dict[str, Any]]:
+def design(build: Callable[..., Design]) -> Callable[..., dict[str, Any]]:
     """Builds once for each set of arguments. The tests validate every design."""
 
     @cache

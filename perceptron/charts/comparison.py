@@ -10,6 +10,7 @@ from perceptron.charts.base import (
     AUTO_RANGE,
     MAIN,
     Chart,
+    Design,
     chart,
     design,
     series_colour,
@@ -38,7 +39,7 @@ def accuracy_intervals(perceptron: Score, bayes: Score, scored_on: str) -> Chart
 
 
 @design
-def _intervals() -> alt.LayerChart:
+def _intervals() -> Design:
     models = source().encode(
         alt.Y("series:N", title=None, sort=None),
         series_colour(*MODELS).legend(None),
@@ -72,7 +73,7 @@ def eta_sweep(sweep: Sweep, scored_on: str) -> Chart:
 
 
 @design
-def _sweep() -> alt.LayerChart:
+def _sweep() -> Design:
     etas = source().encode(
         alt.X(
             "eta:Q",
@@ -110,7 +111,7 @@ def accuracy_dots(
 
 
 @design
-def _dots() -> alt.Chart:
+def _dots() -> Design:
     return (
         source()
         .mark_circle(size=110, opacity=1, color=MAIN)

@@ -6,7 +6,7 @@ import altair as alt
 import numpy as np
 
 from perceptron.arrays import Floats
-from perceptron.charts.base import INK, Chart, chart, class_colour, design, source, tooltips
+from perceptron.charts.base import INK, Chart, Design, chart, class_colour, design, source, tooltips
 from perceptron.dataset import Dataset
 from perceptron.formatting import numbers, percents
 from perceptron.learners.naive_bayes import GaussianBayes
@@ -33,7 +33,7 @@ def class_counts(data: Dataset, colour_order: Sequence[str]) -> Chart:
 
 
 @design
-def _counts() -> alt.Chart:
+def _counts() -> Design:
     return (
         source()
         .mark_bar()
@@ -138,7 +138,7 @@ def _by_class(
 
 
 @design
-def _outlines(stepped: bool, marked: bool) -> alt.LayerChart:
+def _outlines(stepped: bool, marked: bool) -> Design:
     told = [
         *tooltips(label="Class"),
         alt.Tooltip("at:Q", title="At", format=".4~g"),

@@ -7,7 +7,7 @@ import altair as alt
 import numpy as np
 
 from perceptron.arrays import Columns, Ints
-from perceptron.charts.base import PICK, TEXT, Chart, chart, design, source, tooltips
+from perceptron.charts.base import PICK, TEXT, Chart, Design, chart, design, source, tooltips
 from perceptron.evaluation import Score
 from perceptron.formatting import percents
 from perceptron.studies import PairAccuracies
@@ -75,7 +75,7 @@ def _cells(across: str, down: str) -> tuple[alt.Chart, list[Any]]:
 
 
 @design
-def _confusion(font_size: int) -> alt.LayerChart:
+def _confusion(font_size: int) -> Design:
     squares, axes = _cells("Answer", "True class")
     shade = alt.Color(
         "share:Q",
@@ -99,7 +99,7 @@ def _confusion(font_size: int) -> alt.LayerChart:
 
 
 @design
-def _pairs() -> alt.Chart:
+def _pairs() -> Design:
     squares, axes = _cells("Second class (−1)", "First class (+1)")
     key = alt.Legend(
         title="Accuracy", format=".1~%", orient="bottom", gradientLength=260, labelOverlap=True

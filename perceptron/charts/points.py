@@ -11,6 +11,7 @@ from perceptron.charts.base import (
     INK,
     SHAPES,
     Chart,
+    Design,
     chart,
     class_colour,
     class_scale,
@@ -82,16 +83,17 @@ def decision_plane(result: Result, point: Floats | None = None, with_bayes: bool
         540 if with_bayes else 460,
         axes,
         result.classes,
+        shown=(),
         **tables,
     )
 
 
 def _points(data: Dataset, rows: Ints, places: tuple[int, int]) -> tuple[Columns, str]:
-    rows = rows[~np.isnan(data.x[np.ix_(rows, places)]).any(axis=1)]
+    rows = rows[~np.isnan(data.x[rows[:, None], places]).any(axis=1)]
     note = f"{_MOST_POINTS} of {len(rows):,} rows are drawn" if len(rows) > _MOST_POINTS else ""
     if note:
         rows = np.random.default_rng(0).choice(rows, _MOST_POINTS, replace=False)
-    x, y = data.x[np.ix_(rows, places)].T
+    x, y = data.x[rows[:, None], places].T
     labels = [data.classes[i] for i in data.y[rows].tolist()]
     return {"x": x, "y": y, "row": rows + 1, "label": labels}, note
 
@@ -104,7 +106,7 @@ def _paths(outlines: list[Outline], classes: Sequence[str]) -> Columns:
 
 
 @design
-def _plane(regions: bool, two_models: bool, marked: bool) -> alt.LayerChart:
+def _plane(regions: bool, two_models: bool, marked: bool) -> Design:
     shape = alt.Shape("label:N", scale=class_scale(SHAPES), legend=class_colour()["legend"])
     told = [
         *tooltips(row="Row", label="Class"),

@@ -8,6 +8,7 @@ from perceptron.charts.base import (
     AUTO_RANGE,
     INK,
     Chart,
+    Design,
     chart,
     class_colour,
     design,
@@ -64,7 +65,7 @@ def _thinned(curve: Floats, kept: int) -> Ints:
 
 
 @design
-def _curves(series: tuple[str, ...], dots: bool) -> alt.LayerChart:
+def _curves(series: tuple[str, ...], dots: bool) -> Design:
     epoch = alt.X(
         "epoch:Q",
         title="Epoch",
@@ -125,7 +126,7 @@ def _signed_bars(result: Result, values: Floats, title: str, measure: str) -> Ch
 
 
 @design
-def _bars() -> alt.Chart:
+def _bars() -> Design:
     return (
         source()
         .mark_bar()

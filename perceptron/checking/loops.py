@@ -8,7 +8,7 @@ import numpy as np
 
 from perceptron.arrays import Floats
 from perceptron.errors import InputError
-from perceptron.learners.linear import weighted_sums
+from perceptron.learners.linear import output, weighted_sums
 
 MAX_STEPS = 3_000_000
 _MAX_DETOURS = 200
@@ -125,6 +125,7 @@ def _walk(task: Task, loop: Loop, trail: Trail) -> Iterator[Trail]:
     rows = len(task.targets)
     inputs = np.column_stack([task.columns.T, np.full(rows, float(loop.bias == "each row"))])
     targets = (loop.target * task.targets).tolist()
+    at_zero = loop.zero * task.output_at_zero
     doubts = weighted_sums(np.abs(task.columns), task.start_rounding).tolist()
     w, matched, matched_step, last = trail.weights, trail.matched, trail.matched_step, trail.last
     sums, epoch_sums = weighted_sums(task.columns, w).tolist(), trail.epoch_sums
@@ -133,12 +134,10 @@ def _walk(task: Task, loop: Loop, trail: Trail) -> Iterator[Trail]:
         if row == 0:
             epoch_sums = sums
         total = (epoch_sums if loop.stale else sums)[row]
-        output = 1.0 if total > 0 else -1.0 if total < 0 else loop.zero * task.output_at_zero
-        if step == trail.step and trail.other_side:
-            output = -output
-        elif abs(total) < doubts[row]:
+        turned = step == trail.step and trail.other_side
+        if abs(total) < doubts[row] and not turned:
             yield Trail(w, step, matched, matched_step, last, epoch_sums, other_side=True)
-        error = targets[row] - output
+        error = targets[row] - output(total, at_zero) * (-1 if turned else 1)
         if error:
             w = w + loop.step * task.eta * error * inputs[row]
             last = Update(step, error, w, last)

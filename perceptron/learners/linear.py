@@ -35,7 +35,7 @@ def learn_row(x: Floats, row: int, target: float, w: Floats, rule: Rule) -> tupl
     total = 0.0
     for i in range(bias):
         total += w[i] * x[row, i]
-    total += w[bias]
+    total += float(w[bias])
     error = target - output(total, rule.output_at_zero)
     if error != 0:
         for i in range(bias):

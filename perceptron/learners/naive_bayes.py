@@ -10,7 +10,7 @@ from perceptron.arrays import Floats, Ints
 VARIANCE_FLOOR = 1e-9  # of the largest variance, as in scikit-learn
 MOST_CATEGORIES = 100
 BINS = 10
-_BLOCK_VALUES = 500_000  # likelihoods held at a time
+_BLOCK_VALUES = 60_000  # likelihoods held at a time, so that they stay in the cache
 
 
 @dataclass(frozen=True)
@@ -26,9 +26,8 @@ class NaiveBayes(ABC):
         scores = np.empty((len(x), len(self.priors)))
         block = max(1, _BLOCK_VALUES // (len(self.priors) * x.shape[1]))
         for first in range(0, len(x), block):
-            scores[first : first + block] = self.log_likelihoods(x[first : first + block]).sum(
-                axis=2
-            )
+            terms = self.log_likelihoods(x[first : first + block])
+            scores[first : first + block] = np.einsum("rci->rc", terms)
         return scores + np.log(self.priors)
 
     def predict(self, x: Floats) -> Ints:
@@ -63,13 +62,20 @@ class CategoricalBayes(NaiveBayes):
 
 
 def fit_gaussian(x: Floats, y: Ints, units: Floats) -> GaussianBayes:
-    """`units` are the inputs' spreads: measured in them, no large input drowns a small one's floor."""
+    """The variance floor is set in `units`, so that a large input's cannot drown a small input."""
     counts = np.bincount(y)
-    by_class = np.split(x[np.argsort(y, kind="stable")], counts.cumsum()[:-1])
-    floor = VARIANCE_FLOOR * ((x.var(axis=0) / units**2).max() or 1.0) * units**2
-    means = np.array([rows.mean(axis=0) for rows in by_class])
-    variances = np.array([rows.var(axis=0) for rows in by_class]) + np.maximum(floor, 1e-100)
-    return GaussianBayes(counts / len(y), means, variances)
+    priors = counts / len(y)
+    means, variances = np.empty((2, len(counts), x.shape[1]))
+    for label, rows in enumerate(np.split(np.argsort(y, kind="stable"), counts.cumsum()[:-1])):
+        values = x.take(rows, axis=0)
+        means[label] = np.einsum("ij->j", values) / len(rows)
+        values -= means[label]
+        variances[label] = np.einsum("ij,ij->j", values, values) / len(rows)
+    overall = priors @ (variances + (means - priors @ means) ** 2)
+    # Below 1e-20, "variance" is only the rounding of a constant's mean.
+    largest = np.where(overall > 1e-20 * means[0] ** 2, overall / units**2, 0).max() or 1.0
+    variances += np.maximum(VARIANCE_FLOOR * largest * units**2, 1e-100)
+    return GaussianBayes(priors, means, variances)
 
 
 def fit_categorical(x: Floats, y: Ints, levels: list[int]) -> CategoricalBayes:
@@ -92,7 +98,9 @@ def _edges(values: Floats, levels: int) -> tuple[Floats, int]:
     low, high = values.min(), values.max()
     if low >= 0 and high < MOST_CATEGORIES and (values == np.rint(values)).all():
         size = max(int(high) + 1, levels)
-        return np.arange(size + 1) - 0.5, size  # the outer edges catch values never seen
+        return np.arange(
+            -0.5, size, dtype=np.float64
+        ), size  # the outer edges catch values never seen
     return np.linspace(low, high, BINS + 1)[1:-1], BINS
 
 

@@ -1,6 +1,6 @@
 """Filling in missing numbers and scaling, both learned from training rows.
 
-Arrays named `columns` hold one input in each row, so that loops over examples run in parallel lanes.
+Arrays named `columns` hold one input in each row, so that loops over examples vectorise.
 """
 
 import math

@@ -67,7 +67,10 @@ def report(result: Result, link: str, charts: dict[str, Chart], svgs: dict[str, 
 
 def _sections(result: Result) -> list[Section]:
     data, tested = result.data, result.test_accuracy is not None
-    training = f"Training accuracy: {percent(result.train_accuracy)} ({words.right_out_of(result.train_score)})."
+    training = (
+        f"Training accuracy: {percent(result.train_accuracy)} "
+        f"({words.right_out_of(result.train_score)})."
+    )
     testing = (
         f"Test accuracy: {percent(result.test_accuracy)} ({words.right_out_of(result.score)})."
     )

@@ -51,7 +51,8 @@ def save(files: dict[str, bytes], folder: Path) -> None:
     try:
         if taken := [name for name in files if (folder / name).exists()]:
             raise InputError(
-                f"{quoted(folder)} already holds {listed(taken, 3)}. Choose another folder, or move them."
+                f"{quoted(folder)} already holds {listed(taken, 3)}. "
+                "Choose another folder, or move them."
             )
         folder.mkdir(parents=True, exist_ok=True)
         for name, content in files.items():

@@ -60,7 +60,7 @@ def pairs(result: Result) -> Columns:
 
 
 def weights(result: Result) -> Columns:
-    """One row for a single perceptron's each input, or for each pair of a vote. None for a kernel."""
+    """A row for each input of one perceptron, or for each pair of a vote. Empty for a kernel."""
     inputs = result.problem.data.inputs
     if result.weights is not None:
         return {
@@ -84,7 +84,7 @@ def confusion(score: Score, classes: Sequence[str]) -> Columns:
 
 
 def comparison(perceptron: Score, bayes: Score, classes: Sequence[str]) -> Columns:
-    """Of two classes, precision, recall and F1 are given for each; of more, as means over classes."""
+    """Precision, recall and F1 are given for each of two classes, or as means over more."""
     means = len(classes) > 2
     kinds = ("Precision", "Recall", "F1")
     measures = (
@@ -95,7 +95,7 @@ def comparison(perceptron: Score, bayes: Score, classes: Sequence[str]) -> Colum
 
     def figures(score: Score) -> list[str]:
         by_class = np.array([score.precision, score.recall, score.f1])
-        # As in scikit-learn: classes that never occur are left out, and other undefined figures are 0.
+        # As in scikit-learn: absent classes are left out, and other undefined figures are 0.
         values = (
             np.nan_to_num(by_class[:, ~np.isnan(score.f1)]).mean(axis=1)
             if means
@@ -168,4 +168,5 @@ def as_html(table: Columns) -> str:
         for row in zip(*table.values(), strict=True)
     )
     body = "".join(f"<tr>{row}</tr>" for row in rows)
-    return f'<div class="figures"><table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>'
+    whole = f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
+    return f'<div class="figures">{whole}</div>'

@@ -29,7 +29,8 @@ def setup(result: Result) -> str:
     return (
         f"{learner} on {result.data.name}, {counted(len(problem.data.columns), 'feature')}, "
         f"eta {settings.eta:g}, seed {settings.seed}. "
-        f"{counted(len(problem.train.rows), 'training row')} and {counted(len(problem.test.rows), 'test row')}."
+        f"{counted(len(problem.train.rows), 'training row')} and "
+        f"{counted(len(problem.test.rows), 'test row')}."
     )
 
 
@@ -70,7 +71,10 @@ def _how_the_vote_went(result: Result) -> str:
     ties = "No vote was tied."
     if tied := int(result.tied.sum()):
         rows = counted(tied, f"{result.problem.scored_on} row")
-        ties = f"The vote was tied on {rows}; there, the margins summed over the tied classes' contests decided."
+        ties = (
+            f"The vote was tied on {rows}; there, "
+            "the margins summed over the tied classes' contests decided."
+        )
     return (
         "Each pair of classes has its own perceptron, and the class with most wins is the answer. "
         f"Of the {len(stops):,} pairs, {', '.join(ends)}. {ties}"
@@ -85,10 +89,15 @@ def difference(perceptron: Score, bayes: Score, held_out: bool) -> str:
         )
     verdict = "could well be chance"
     if p < 0.05:
-        verdict = f"is more than chance, in favour of {'the perceptron' if wins > losses else 'Naive Bayes'}"
+        verdict = (
+            "is more than chance, "
+            f"in favour of {'the perceptron' if wins > losses else 'Naive Bayes'}"
+        )
     return (
-        f"Only the perceptron is right on {counted(wins, 'row')}, and only Naive Bayes on {losses:,}. "
-        f"The difference {verdict} (exact McNemar test, p {'< 0.001' if p < 0.001 else f'= {p:.3f}'})."
+        f"Only the perceptron is right on {counted(wins, 'row')}, "
+        f"and only Naive Bayes on {losses:,}. "
+        f"The difference {verdict} (exact McNemar test, "
+        f"p {'< 0.001' if p < 0.001 else f'= {p:.3f}'})."
         + ("" if held_out else " On training rows this says nothing about new rows.")
     )
 
@@ -155,7 +164,8 @@ def exercise(problem: Problem) -> str:
     order = "in file order" if settings.order == "file" else "in our shuffled order"
     scaled = "unscaled" if settings.scale == "none" else f"after {settings.scale} scaling"
     return (
-        f"The exercise, as set in the sidebar: {problem.data.name}, {counted(len(problem.train.rows), 'training row')} "
+        f"The exercise, as set in the sidebar: {problem.data.name}, "
+        f"{counted(len(problem.train.rows), 'training row')} "
         f"{order}, {scaled}. Class {plus} is +1 and class {minus} is −1; "
         f"a sum of exactly 0 gives {'+1' if settings.zero == 'positive' else '−1'}."
     )

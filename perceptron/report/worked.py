@@ -99,7 +99,10 @@ def verdict_sentence(verdict: Verdict) -> str:
             if verdict.rows_wrong
             else "The last weights get every training row right."
         )
-        return f"Your run is right: {counted(verdict.lines, 'set')} of weights, {read_as}, and all agree. {ending}"
+        return (
+            f"Your run is right: {counted(verdict.lines, 'set')} of weights, "
+            f"{read_as}, and all agree. {ending}"
+        )
     before = f"The {counted(verdict.matched, 'set')} of weights before it agreed. " * bool(
         verdict.matched
     )
@@ -108,7 +111,10 @@ def verdict_sentence(verdict: Verdict) -> str:
         if verdict.steps
         else " A right run makes no update here: no training row is wrong any more."
     )
-    return f"Line {verdict.wrong_line:,} is the first that is wrong. {before}It was read as {read_as}.{idle}"
+    return (
+        f"Line {verdict.wrong_line:,} is the first that is wrong. "
+        f"{before}It was read as {read_as}.{idle}"
+    )
 
 
 def step_sentences(step: Step, eta: float) -> list[str]:
@@ -121,7 +127,8 @@ def step_sentences(step: Step, eta: float) -> list[str]:
     output = step.target - step.error
     return [
         f"sum = {' + '.join(products)} + {term(step.before[-1])} = {number(step.total)}",
-        f"y = {output:+.0f}, target = {step.target:+.0f}, e = {term(step.target)} − {term(output)} = {number(step.error)}",
+        f"y = {output:+.0f}, target = {step.target:+.0f}, "
+        f"e = {term(step.target)} − {term(output)} = {number(step.error)}",
         f"Each weight moves by eta × e × x = {number(eta)} × {term(step.error)} × x"
         if step.error
         else "e is 0, so no weight may move.",

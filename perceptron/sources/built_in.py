@@ -20,7 +20,7 @@ LETTER_ATTRIBUTES = {
     "y-bar": "Ink's balance, bottom to top",
     "x2bar": "How far the ink spreads sideways",
     "y2bar": "How far the ink spreads up and down",
-    "xybar": "Slant: high for /, low for \\",
+    "xybar": "High if the ink slants up to the right",
     "x2ybr": "High if the letter is wider at the top",
     "xy2br": "High if the letter is taller at the right",
     "x-ege": "Strokes crossed going left to right",
@@ -71,7 +71,9 @@ def _gate(name: str, fires: Callable[[int, int], int]) -> Dataset:
         ["1" if fires(*row) else "-1" for row in rows],
         label="output",
         preset="lab",
-        credit=f"The truth table of {name.upper()}, with 1 for true and -1 for false as the output.",
+        credit=(
+            f"The truth table of {name.upper()}, with 1 for true and -1 for false as the output."
+        ),
     )
 
 
@@ -88,7 +90,8 @@ BUILT_IN = {
             _from_csv,
             "fruit",
             "lab",
-            "Nine apples and four pears drawn by a script, labelled as drawn, and measured like photos.",
+            "Nine apples and four pears drawn by a script, "
+            "labelled as drawn, and measured like photos.",
             (
                 "Mean colour: 0 red, 0.17 yellow, 0.33 green, 1 red again",
                 "1 for a circle, less for any other shape",
@@ -116,7 +119,8 @@ def load_built_in(name: str) -> Dataset:
     key = name.strip().lower()
     if key not in BUILT_IN:
         raise InputError(
-            f"There is no built-in data called {quoted(name)}. Choose from {listed(list(BUILT_IN))}."
+            f"There is no built-in data called {quoted(name)}. "
+            f"Choose from {listed(list(BUILT_IN))}."
         )
     return _load(key)
 

@@ -1,4 +1,4 @@
-"""Hue and roundness of one fruit, photographed against a light background, as the lab measures them."""
+"""Hue and roundness of one fruit on a light background, as the lab measures them."""
 
 import io
 import math

@@ -1,8 +1,5 @@
 """The ways to bring a table: upload, paste, edit, or photograph."""
 
-from dataclasses import replace
-from typing import Any
-
 import numpy as np
 import pandas as pd
 import streamlit as st
@@ -12,11 +9,10 @@ from perceptron.errors import InputError, quoted
 from perceptron.link import OWN
 from perceptron.report.tables import table_rows
 from perceptron.sources.built_in import load_built_in
-from perceptron.sources.tables import headings
 from perceptron.table_options import TableOptions
 from perceptron.ui import display, photos
 from perceptron.ui.visit import OwnFile, Visit
-from perceptron.ui.widgets import bound, kept, option_widget
+from perceptron.ui.widgets import bound, kept
 
 _MOST_EDITED_CELLS = 5000
 
@@ -37,6 +33,8 @@ def paste_box(visit: Visit) -> None:
         if text.strip():
             visit.bring("pasted table", text.encode())
 
+    # Text left over from before a restart must not replace the link's table and settings.
+    st.session_state.setdefault("pasted table", "")
     example = "0.22,0.82,1\n0.15,0.77,-1"
     label = "Paste a table, then press Ctrl+Enter or click outside the box"
     bound(

@@ -13,6 +13,7 @@ from perceptron.charts.base import PICK, Chart
 from perceptron.report.tables import as_html
 
 _MOST_LISTED = 2000
+_MARKUP = re.compile(r"[\\`*_\[\]<>$~&|#]|:(?=\S)|^[-+=]|(?<=\d)[.)](?= |$)")
 # Streamlit turns these into links, icons and arrows even when they are escaped.
 _STILL_ACTIVE = re.compile(
     r"(?<=:)(?=//|[\w+/-]+:)|(?<=www)(?=\.)|(?<=\w@)|(?<=[-<])(?=[->])|(?<=[<>~])(?==)",
@@ -21,10 +22,8 @@ _STILL_ACTIVE = re.compile(
 
 
 def plain(text: str) -> str:
-    """Text that Streamlit's Markdown shows as it is."""
-    return re.sub(
-        r"([!-/:-@\[-`{-~])", r"\\\1", _STILL_ACTIVE.sub("\u2060", " ".join(text.split()))
-    )
+    """Text that Streamlit's Markdown shows as it is. Few escapes: screen readers say them."""
+    return _MARKUP.sub(r"\\\g<0>", _STILL_ACTIVE.sub("\u2060", " ".join(text.split())))
 
 
 def say(text: str) -> None:
@@ -69,7 +68,7 @@ def draw(chart: Chart) -> None:
 
 
 def draw_grid(chart: Chart, key: str) -> tuple[int, int] | None:
-    """The row and column of the clicked cell. A click outlives its data, so `key` must name the data."""
+    """The clicked cell's row and column. A click outlives its data, so `key` must name that."""
     state = st.vega_lite_chart(
         _spec(chart),
         width="stretch",

@@ -6,13 +6,16 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from perceptron.errors import InputError
 from perceptron.ui import bringing, navigation, sidebar
 from perceptron.ui.display import plain
 from perceptron.ui.turns import taking_turn
 from perceptron.ui.visit import NoTableError, Visit
+from perceptron.ui.widgets import catching_up
 
+_ADDRESSES_IN_FLIGHT = 20
 _STYLE = f"<style>{(Path(__file__).parent / 'web' / 'page.css').read_text()}</style>"
 
 # A rerun makes thousands of short-lived objects; by default Python would pause for every 700.
@@ -21,7 +24,7 @@ gc.set_threshold(20_000)
 
 def show(draw: Callable[[Visit], None]) -> None:
     navigation.ensure_menu()
-    with taking_turn():
+    with taking_turn(), catching_up("visit" not in st.session_state):
         _show(draw)
 
 
@@ -60,12 +63,16 @@ def guarded(visit: Visit) -> Iterator[None]:
 
 def _follow_link(visit: Visit) -> None:
     """A new address sets the experiment; otherwise the experiment sets the address."""
-    query = st.query_params.to_dict()
-    # The menu's links carry no query, so an empty one means "carry on".
-    if not visit.entered or (query and query != visit.written and not visit.changed):
+    query, page = st.query_params.to_dict(), st.context.url
+    context = get_script_run_ctx()
+    went_back = context is not None and context.is_history_navigation
+    # The menu's links carry no query, and a quick second click still carries the one before.
+    is_new = query and (went_back or (page, query) not in visit.addresses)
+    if not visit.entered or (is_new and query != visit.written):
         visit.open(query)
-    visit.changed = False
     with suppress(InputError):  # while a setting is invalid, the link stays the last valid one
         visit.written = visit.query()
+    earlier = [each for each in visit.addresses[-_ADDRESSES_IN_FLIGHT:] if each[0] == page]
+    visit.addresses = [*earlier, (page, query), (page, visit.written)]
     if visit.written and query != visit.written:
         st.query_params.from_dict(visit.written)

@@ -52,7 +52,7 @@ class Jobs:
     def get(
         self, key: Hashable, work: Callable[[Progress], T], waiting: Callable[[float, float], None]
     ) -> T:
-        """`waiting` is called with the seconds waited and the share done. It gives up by raising."""
+        """`waiting` gets the seconds waited and the share done. It gives up by raising."""
         with self._lock:
             if key in self.cache:
                 return cast(T, self.cache[key])

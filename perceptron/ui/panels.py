@@ -99,7 +99,10 @@ def pack_button(visit: Visit, result: Result) -> None:
         "application/zip",
         on_click="ignore",
         icon=":material/download:",
-        help="A report to print or hand in, charts, CSV files, JSON, and the model as Python and MATLAB.",
+        help=(
+            "A report to print or hand in, charts, CSV files, "
+            "JSON, and the model as Python and MATLAB."
+        ),
     )
 
 

@@ -59,6 +59,7 @@ def show(visit: Visit, row: Row, data: Dataset) -> None:
         )
         display.figures({"Hue": number(fruit.hue), "Roundness": number(fruit.roundness)})
     st.caption(
-        "Hue is the mean colour over the mask, on a circle from 0 to 1 that starts and ends at red, "
+        "Hue is the mean colour over the mask, "
+        "on a circle from 0 to 1 that starts and ends at red, "
         "so a red apple can average anywhere between. Roundness is 4π × area / perimeter²."
     )

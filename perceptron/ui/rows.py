@@ -49,7 +49,7 @@ class Row:
 
 
 def current_row(visit: Visit, result: Result) -> Row:
-    """It starts as the first scored row, and again when other classes are chosen, unless it was entered."""
+    """At first the first scored row. A row of the visitor's own outlasts a change of classes."""
     about = (result.data.digest, result.classes)
     row: Row | None = visit.kept.get("row")
     if row is None or row.about[0] != about[0] or (row.about != about and row.truth is not None):
@@ -95,7 +95,7 @@ def paste_box(visit: Visit, row: Row, result: Result) -> None:
 
 
 def _pasted_cells(text: str, result: Result) -> dict[str, Any]:
-    """The chosen features' values, or a whole line of the data file, whose label is then passed over."""
+    """The chosen features' values, or a whole line of the data file, less its label."""
     cells = [cell.strip("\"'") for cell in split_cells(text)]
     data = result.problem.data if len(cells) == len(result.problem.data.columns) else result.data
     if len(cells) == len(data.columns) + 1:
@@ -125,7 +125,7 @@ def value_inputs(row: Row, data: Dataset) -> None:
 
 def _value_input(row: Row, column: Column, key: str) -> None:
     value = row.cells[column.name]
-    label = f"**{display.plain(column.name)}** {display.plain(column.meaning)}"
+    label = display.plain(": ".join(filter(None, [column.name, column.meaning])))
     show = partial(
         bound,
         label=label,

@@ -66,8 +66,9 @@ class Visit:
     many_classes: bool = False
     link_problems: list[str] = field(default_factory=list)
     written: dict[str, str] | None = None  # the query last put in the address bar
-    changed: bool = False  # by a widget, since then
+    addresses: list[tuple[Any, ...]] = field(default_factory=list)  # the last few on this page
     kept: dict[Any, Any] = field(default_factory=dict)  # pages' own inputs
+    _last_readable: Dataset | None = None  # an edit may pass through a table that cannot be used
 
     @property
     def data(self) -> Dataset:
@@ -83,7 +84,8 @@ class Visit:
             return "Bring a table to begin."
         wrong = f" {quoted(self.own.name)} holds other data." if self.own else ""
         return (
-            f"This experiment needs the file {quoted(self.needed.name)}, which is too big for a link. "
+            f"This experiment needs the file {quoted(self.needed.name)}, "
+            "which is too big for a link. "
             f"Upload it to see the results.{wrong}"
         )
 
@@ -125,7 +127,7 @@ class Visit:
 
     def change(self, **values: Any) -> None:
         self.entered.update(values)
-        self.changed, self.link_problems = True, []
+        self.link_problems = []
 
     def choose_pair(self, plus: str, minus: str) -> None:
         self.many_classes = False
@@ -147,11 +149,11 @@ class Visit:
             if self.own.fingerprint == self.needed.fingerprint:
                 self.needed = None
                 break
-        self.change()
 
     def revise(self, own: OwnFile) -> None:
-        """The same table, edited or read another way. Settings stay unless they name what is gone."""
-        before, self.source, self.own, self.needed = self.data_if_any, link.OWN, own, None
+        """The same table, edited or read another way. Settings stay where they still fit."""
+        before = self._last_readable = self.data_if_any or self._last_readable
+        self.source, self.own, self.needed = link.OWN, own, None
         after = self.data_if_any
         if before is None and after is not None:
             self._start_afresh()
@@ -161,7 +163,6 @@ class Visit:
                 self.many_classes = len(after.classes) > 2
             if before.inputs != after.inputs:
                 self.change(features=(), weights=())
-        self.change()
 
     @property
     def preset(self) -> str | None:
@@ -182,13 +183,13 @@ class Visit:
         if before and Settings.preset(before).eta == settings.eta:
             keep.append("eta")
         self._adopt(settings, **{key: self.entered[key] for key in keep})
-        self.change()
+        self.link_problems = []
 
     def _start_afresh(self) -> None:
-        data = self.data_if_any
+        data, self._last_readable = self.data_if_any, None
         preset = "table" if data is None else "lab" if is_lab_table(data) else data.preset
         self._adopt(link.preset_for(data, preset))
-        self.change()
+        self.link_problems = []
 
     def _adopt(self, settings: Settings, **entered: Any) -> None:
         self.entered = {**vars(settings), **entered}

@@ -1,6 +1,9 @@
 """Widgets whose value lives in the visit, so that it outlasts page changes and follows links."""
 
-from collections.abc import Callable, Hashable
+import inspect
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from typing import Any, NamedTuple
 
 import streamlit as st
@@ -9,6 +12,8 @@ from perceptron.options import Choice, Names, Numbers, Option, Real, Whole
 from perceptron.settings import Settings
 from perceptron.ui.display import caption
 from perceptron.ui.visit import Visit
+
+_MISSED = "missed changes"
 
 
 def bound(
@@ -20,10 +25,39 @@ def bound(
     **details: Any,
 ) -> Any:
     """Shows `current`, and hands a change to `store` before the next run."""
+    show = partial(
+        widget, label, key=key, on_change=lambda: store(st.session_state[key]), **details
+    )
+    missed = st.session_state.get(_MISSED)
+    if missed is not None and key not in st.session_state:
+        if (value := show(**_starting_at(widget, current, details))) != current:
+            missed.append(partial(store, value))
+        return value
     # Written only when it differs: a write would pull back a slider that is being dragged.
     if key not in st.session_state or st.session_state[key] != current:
         st.session_state[key] = current
-    return widget(label, key=key, on_change=lambda: store(st.session_state[key]), **details)
+    return show()
+
+
+def _starting_at(
+    widget: Callable[..., Any], current: Any, details: dict[str, Any]
+) -> dict[str, Any]:
+    parameters = inspect.signature(widget).parameters
+    if "index" in parameters:
+        return {"index": None if current is None else list(details["options"]).index(current)}
+    return {"default" if "default" in parameters else "value": current}
+
+
+@contextmanager
+def catching_up(new_session: bool) -> Iterator[None]:
+    """After a server restart, an open tab's first change arrives with no callback to hear it."""
+    missed: list[Callable[[], None]] = []
+    st.session_state[_MISSED] = missed if new_session else None
+    yield
+    for store in missed:
+        store()
+    if missed:
+        st.rerun()
 
 
 def kept(

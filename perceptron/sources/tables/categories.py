@@ -8,10 +8,11 @@ import numpy as np
 from perceptron.arrays import Flags, Ints
 from perceptron.dataset import MAX_CLASSES, MAX_INPUTS, class_order, name_key
 from perceptron.errors import InputError, listed, quoted
+from perceptron.formatting import counted
 from perceptron.sources.tables.fields import Field
 from perceptron.sources.tables.limits import MAX_CELL_LENGTH
 from perceptron.sources.tables.numbers import BLANKS, NA_WORDS
-from perceptron.sources.tables.record import Record, counted
+from perceptron.sources.tables.record import Record
 
 _INITIALS = ({"y", "n"}, {"t", "f"}, {"m", "f"})  # typed in either case, with one meaning
 

@@ -8,11 +8,12 @@ import pyarrow.compute as pc
 from perceptron.arrays import Flags, Floats, Ints
 from perceptron.dataset import MAX_INPUTS, Column, check_size
 from perceptron.errors import InputError, listed, quoted
+from perceptron.formatting import counted
 from perceptron.options import LARGEST_NUMBER
 from perceptron.sources.tables.categories import Categories, read_categories
 from perceptron.sources.tables.fields import Field
 from perceptron.sources.tables.ids import has_many_words
-from perceptron.sources.tables.record import Record, counted, on_lines
+from perceptron.sources.tables.record import Record, on_lines
 
 FEW_VALUES = 10
 

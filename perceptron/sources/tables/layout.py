@@ -14,13 +14,14 @@ import pyarrow.compute as pc
 from perceptron.arrays import Flags, Ints
 from perceptron.dataset import MAX_ROWS, check_size
 from perceptron.errors import InputError, quoted
+from perceptron.formatting import counted
 from perceptron.sources.tables.dialect import COMMENT, filled_width
 from perceptron.sources.tables.fields import Field, read_field
 from perceptron.sources.tables.formats import to_text
 from perceptron.sources.tables.grid import Grid, Misfits, read_grid
 from perceptron.sources.tables.header import is_header, unique_headings
 from perceptron.sources.tables.numbers import find_decimal, flags, is_number, is_word
-from perceptron.sources.tables.record import Record, counted
+from perceptron.sources.tables.record import Record
 
 HeaderTest = Callable[[list[str], list[Field]], bool]
 

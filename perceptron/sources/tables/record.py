@@ -32,7 +32,3 @@ def on_lines(lines: Ints | Sequence[int]) -> str:
     shown = listed([str(line) for line in lines[:20]])
     more = f" and {len(lines) - 20:,} more" if len(lines) > 20 else ""
     return f"line {shown}" if len(lines) == 1 else f"lines {shown}{more}"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
