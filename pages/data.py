@@ -75,6 +75,7 @@ def look(visit: Visit, data: Dataset) -> None:
         options=data.classes,
     )
     shown = sorted(shown or first, key=colour_order.index)
+    numeric_first = sorted(data.inputs, key=lambda name: name not in data.features)
     left, right = display.side_by_side()
     with left:
         across = kept(
@@ -82,7 +83,7 @@ def look(visit: Visit, data: Dataset) -> None:
             st.selectbox,
             "Feature",
             "across",
-            data.inputs[0],
+            numeric_first[0],
             data.inputs,
             options=data.inputs,
         )
@@ -93,7 +94,7 @@ def look(visit: Visit, data: Dataset) -> None:
             st.selectbox,
             "Against",
             "up",
-            data.inputs[:2][-1],
+            numeric_first[:2][-1],
             data.inputs,
             options=data.inputs,
         )

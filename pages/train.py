@@ -14,8 +14,7 @@ SMALL_TABLE = 1000
 def draw(visit: Visit) -> None:
     result = panels.result_of(visit)
     display.title(words.headline(result), words.setup(result))
-    with st.container(horizontal=True, vertical_alignment="center"):
-        panels.accuracies(result)
+    with panels.accuracies(result):
         panels.pack_button(visit, result)
     with st.container():
         if result.test_accuracy is None:

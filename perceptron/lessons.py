@@ -32,7 +32,13 @@ LESSONS = (
         "A line learns to tell apples from pears",
         "Press Next mistake, and watch each mistake move "
         "the line towards getting that point right.",
-        (Stop("Watch it learn", "steps", {"data": "fruit"}),),
+        (
+            Stop(
+                "Watch it learn",
+                "steps",
+                {"data": "fruit", "eta": "0.02", "weights": "-1,0.5,-0.05"},
+            ),
+        ),
     ),
     Lesson(
         "Why XOR fails",

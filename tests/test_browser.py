@@ -240,7 +240,7 @@ def test_edited_points_become_the_experiment(open_page, server):
     settle(page)
     page.wait_for_timeout(500)
     box = grid.bounding_box()
-    for row, label in ((4, "1"), (1, "1"), (2, "-1")):
+    for row, label in ((4, "1"), (1, "1"), (3, "-1")):
         before = page.url
         page.mouse.click(box["x"] + box["width"] - 60, box["y"] + 35 * row + 18)
         page.wait_for_timeout(300)
@@ -251,7 +251,7 @@ def test_edited_points_become_the_experiment(open_page, server):
         settle(page)
         page.wait_for_timeout(300)
     opened = link.open_link(dict(parse_qsl(urlsplit(page.url).query)))
-    assert [opened.data.classes[i] for i in opened.data.y] == ["1", "-1", "1", "1"]
+    assert [opened.data.classes[i] for i in opened.data.y] == ["1", "1", "-1", "1"]
 
 
 def test_a_lesson_opens_and_its_experiment_stays(open_page, server):

@@ -48,7 +48,7 @@ def test_a_file_is_read_as_the_flags_say(tmp_path):
         ("--speed 3", "--speed"),
         ("apples", "no built-in data"),
         ("missing.csv", "missing.csv"),
-        ("xor --out README.md", "Cannot write"),
+        ("xor --out app.py", "Cannot write"),
     ],
 )
 def test_bad_input_is_one_line_and_a_failure(arguments, cause):

@@ -28,7 +28,7 @@ def setup(result: Result) -> str:
         learner = f"A vote of {len(result.pair_figures.epochs):,} {settings.learner} perceptrons"
     return (
         f"{learner} on {result.data.name}, {counted(len(problem.data.columns), 'feature')}, "
-        f"eta {settings.eta:g}, seed {settings.seed}. "
+        f"eta {settings.eta:g}, seed {settings.seed}; "
         f"{counted(len(problem.train.rows), 'training row')} and "
         f"{counted(len(problem.test.rows), 'test row')}."
     )

@@ -44,10 +44,12 @@ def heading(text: str) -> None:
     st.subheader(plain(text), anchor=False)
 
 
-def figures(values: Mapping[str, str], explained: Mapping[str, str] | None = None) -> None:
-    row = st.container(horizontal=True, gap="medium")
+def figures(values: Mapping[str, str], explained: Mapping[str, str] | None = None) -> Any:
+    """Returns their row, which has room for more."""
+    row = st.container(horizontal=True, gap="medium", vertical_alignment="center")
     for label, value in values.items():
         row.metric(plain(label), plain(value), help=(explained or {}).get(label), width="content")
+    return row
 
 
 def _arrow(table: Columns) -> Any:

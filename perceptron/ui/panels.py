@@ -1,6 +1,7 @@
 """Parts that several pages show."""
 
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -19,7 +20,7 @@ def result_of(visit: Visit) -> Result:
     return trained(visit.data, visit.settings)
 
 
-def accuracies(result: Result) -> None:
+def accuracies(result: Result) -> Any:
     scored = result.problem.scored_on
     values = {f"{scored.capitalize()} accuracy": percent(result.score.accuracy)}
     values[f"{scored.capitalize()} rows right"] = (
@@ -30,7 +31,7 @@ def accuracies(result: Result) -> None:
         values["Epochs"] = f"{result.history.last_epoch:,}"
     if result.tied is not None:
         values["Tied votes"] = f"{result.tied.sum():,}"
-    display.figures(
+    return display.figures(
         values,
         {
             "Test accuracy": "The share right of the rows that training never saw.",

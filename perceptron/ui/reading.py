@@ -48,12 +48,7 @@ def show(visit: Visit) -> None:
 
 
 def _understood(visit: Visit, table: Table) -> list[str]:
-    header = (
-        "The first row names the columns."
-        if table.understood.header == "yes"
-        else "There is no header row."
-    )
-    notes = [f"{header} The label is {table.dataset.label}.", *table.dataset.notes]
+    notes = list(table.dataset.notes) or ["Every row and column is used as it stands."]
     if is_lab_table(table.dataset) and visit.preset == "lab":
         notes.append("It has the shape of the lab's Data.txt, so the lab preset is on.")
     return notes

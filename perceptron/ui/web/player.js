@@ -220,6 +220,12 @@ function drawPlane(svg, data, step, zoomOut) {
     const inView = [Math.min(Math.max(foot[0], left), right), Math.min(Math.max(foot[1], top), bottom)];
     parts.push(...drawArrow(inView, [weights[0] / perUnit[0], weights[1] / perUnit[1]]));
   }
+  if (!ends.length) {
+    const everything = `so all of this is on the ${data.classes[+(outputOf(low) < 0)]} side`;
+    ["The line lies outside this view,", everything].forEach((text, i) =>
+      parts.push(shape("text", { x: left + 8, y: top + 20 + 18 * i, "font-size": 15 }, text)),
+    );
+  }
   if (step) {
     const [cx, cy] = pixel(step.x);
     parts.push(shape("circle", { id: "current", cx, cy, r: r + 8, fill: "none", stroke: step.error ? WRONG : "currentColor", "stroke-width": 3 }));
@@ -229,8 +235,7 @@ function drawPlane(svg, data, step, zoomOut) {
   const [plus, minus] = data.classes;
   return (
     `● ${plus} (+1), ■ ${minus} (−1). Hollow: on the wrong side (${count(wrong)} of ${count(data.x.length)}). ` +
-    `Dashed: the line before this step. The arrow w is the direction of (w1, w2), towards the +1 side.` +
-    (ends.length ? "" : " The line is out of view.")
+    `Dashed: the line before this step. The arrow w is the direction of (w1, w2), towards the +1 side.`
   );
 }
 
