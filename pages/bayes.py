@@ -23,7 +23,7 @@ def draw(visit: Visit) -> None:
     )
     display.figures(
         {
-            f"Naive Bayes, {on} accuracy": percent(result.bayes_score.accuracy),
+            f"Naive Bayes, {on} accuracy": percent(panels.bayes_score(result).accuracy),
             "Perceptron": percent(result.score.accuracy),
         }
     )

@@ -30,7 +30,7 @@ def draw(visit: Visit) -> None:
         "Your starting weights",
         "start",
         "",
-        placeholder="w1, w2, …, and the bias",
+        placeholder="w1, w2, … and the bias, in the order that you print them",
     )
     with right:
         setting_widget(visit, "eta", "your eta", label="Your eta")

@@ -25,7 +25,7 @@ def draw(visit: Visit) -> None:
 
 
 def against_bayes(visit: Visit, result: Result) -> None:
-    scores, on = (result.score, result.bayes_score), result.problem.scored_on
+    scores, on = (result.score, panels.bayes_score(result)), result.problem.scored_on
     with st.container():
         if result.test_accuracy is None:
             display.caption(words.NO_TEST_ROWS)

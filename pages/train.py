@@ -5,6 +5,7 @@ import streamlit as st
 from perceptron.charts.points import decision_plane
 from perceptron.charts.training import accuracy_by_epoch, weight_bars
 from perceptron.report import tables, words
+from perceptron.studies import MAX_LEAVE_ONE_OUT_ROWS
 from perceptron.ui import display, frame, panels
 from perceptron.ui.visit import Visit
 
@@ -18,7 +19,8 @@ def draw(visit: Visit) -> None:
         panels.pack_button(visit, result)
     with st.container():
         if result.test_accuracy is None:
-            display.caption(words.NO_TEST_ROWS)
+            small = result.score.rows <= MAX_LEAVE_ONE_OUT_ROWS
+            display.caption(words.NO_TEST_ROWS + " Compare offers a leave-one-out test." * small)
         display.say(words.why_it_stopped(result))
         flat = len(result.problem.data.inputs) == 2
         if (

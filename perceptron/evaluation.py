@@ -28,6 +28,10 @@ class Score:
     def rows(self) -> int:
         return len(self.truth)
 
+    @property
+    def nbytes(self) -> int:
+        return self.truth.nbytes + self.predicted.nbytes + 8 * self.classes**2
+
     @cached_property
     def correct(self) -> int:
         return int(self.confusion.trace())

@@ -16,7 +16,8 @@ def check_workload(problem: Problem, runs: int = 1) -> None:
     rows, classes, inputs = len(problem.train.rows), len(problem.classes), len(problem.data.inputs)
     all_rows, pairs = rows + len(problem.test.rows), classes * (classes - 1) // 2
     # With patience, training ends long before a distant max_epochs.
-    epochs = min(settings.max_epochs, 10 * settings.patience or settings.max_epochs)
+    spells = 3 if settings.learner == "kernel" else 10
+    epochs = min(settings.max_epochs, spells * settings.patience or settings.max_epochs)
     if settings.learner == "kernel":
         if rows > MAX_KERNEL_ROWS:
             raise InputError(

@@ -25,12 +25,12 @@ CRIMSON, RED, YELLOW, GREEN, BROWN = (
 # Label, the colours on the left and right, how much taller than wide, how much the top narrows,
 # and the reach of the shadow.
 FRUIT = [
-    ("apple", RED, YELLOW, 0.95, 0.00, 102),
+    ("apple", (190, 20, 60), GREEN, 0.86, 0.00, 95),
     ("apple", YELLOW, YELLOW, 0.98, -0.08, 96),
+    ("apple", (205, 30, 45), RED, 1.00, -0.10, 101),
     ("apple", CRIMSON, YELLOW, 0.90, 0.00, 100),
     ("apple", (200, 25, 55), RED, 0.93, 0.05, 99),
-    ("apple", (190, 20, 60), GREEN, 0.86, 0.00, 95),
-    ("apple", (205, 30, 45), RED, 1.00, -0.10, 101),
+    ("apple", RED, YELLOW, 0.95, 0.00, 102),
     ("apple", (175, 20, 70), YELLOW, 0.92, -0.12, 103),
     ("apple", GREEN, YELLOW, 0.96, -0.04, 97),
     ("apple", (170, 15, 75), GREEN, 1.02, 0.00, 104),

@@ -140,6 +140,18 @@ def test_a_cold_link_and_a_restart(open_page, letters):
         expect(page.get_by_role("heading", name="Compare: H against K")).to_be_visible()
 
 
+def test_a_long_run_shows_progress_and_stops_when_nobody_waits(open_page, server):
+    def server_is_idle():
+        return any(server.process.cpu_percent(0.5) < 30 for _ in range(12))
+
+    page = open_page(server.url + "?patience=0&max_epochs=7000")
+    for leave in (page.get_by_text("More than two letters").click, page.close):
+        page.get_by_text("More than two letters").click()
+        expect(page.get_by_text("Training…")).to_be_visible()
+        leave()
+        assert server_is_idle()
+
+
 def test_the_player_plays_steps_back_and_shows_the_arithmetic(open_page, server):
     page = open_page(server.url + "steps?data=fruit&weights=0.3,-0.2,0.6")
     rows = oracles.rows_of(load("fruit"))
@@ -272,6 +284,15 @@ def test_users_text_stays_text_on_every_page(open_page, server):
         shown = main.inner_text().replace("\u2060", "")
         assert all(label in shown for label in labels), name
         assert main.locator('b, a[href*="example"], a[href^="mailto"], img[src="x"]').count() == 0
+
+
+def test_classes_named_like_altairs_parts_keep_their_names(open_page, server):
+    data = Dataset.from_labels(
+        "t", [Column("x")], [[i % 2 + i / 50] for i in range(20)], ["view_a", "param_2"] * 10
+    )
+    page = open_page(f"{server.url}?{urlencode(link.data_parameters(data))}")
+    expect(page.locator(".role-axis-label text", has_text="view_a")).to_have_count(2)
+    expect(page.locator(f'{CHART_MARKS}[aria-label*="view_a"]').first).to_be_visible()
 
 
 @pytest.mark.parametrize(

@@ -117,6 +117,7 @@ def test_a_stray_number_is_found_at_its_step_with_the_right_arithmetic():
         lambda i, w: f"{i}\t{w[0]:.4f}\t{w[1]:.4f}\t{w[2]:.4f}".replace(".", ","),
         lambda i, w: f"w1 =\n\n  {w[0]:.4f}\n\nw2 =\n\n  {w[1]:.4f}\n\nb =\n\n  {w[2]:.4f}\n",
         lambda i, w: f"w[0]={w[0]:.4f} w[1]={w[1]:.4f} w[2]={w[2]:.4f}",
+        lambda i, w: f"after the epoch: {w[0]:.4f} {w[1]:.4f} {w[2]:.4f}",
         lambda i, w: str(list(np.round(w, 4))),
         lambda i, w: np.array2string(np.array(w), max_line_width=20),
         lambda i, w: ",".join(f"{each:.4f}" for each in w).replace("-", "−"),

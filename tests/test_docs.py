@@ -51,7 +51,7 @@ def test_the_example_commands_run(command, users_folder):
 def test_the_example_programs_run(path, users_folder):
     names = {}
     exec("\n".join(blocks("python", PAGES[path])), names)
-    assert len(names["data"].classes) >= 2
+    assert {"load", "read_drawing"} & set(names)
 
 
 def test_the_example_links_open():

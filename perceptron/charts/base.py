@@ -35,6 +35,14 @@ Design = Any  # an Altair chart; its own types get lost along a chain of calls
 AUTO_RANGE = alt.Scale(zero=False)
 
 
+_FONTS = {"labelFontSize": 13, "titleFontSize": 13}
+_ON_PAPER = {
+    "width": 500,
+    "autosize": {"type": "fit", "contains": "padding"},
+    "config": {"axis": _FONTS, "legend": _FONTS, "title": {"fontSize": 16, "subtitleFontSize": 13}},
+}
+
+
 @dataclass(frozen=True)
 class Chart:
     spec: dict[str, Any]
@@ -55,7 +63,7 @@ class Chart:
             ]
             for name, table in self.tables.items()
         }
-        return {"width": 460, **self.spec, "datasets": datasets}
+        return {**_ON_PAPER, **self.spec, "datasets": datasets}
 
 
 def design(build: Callable[..., Design]) -> Callable[..., dict[str, Any]]:

@@ -66,6 +66,7 @@ def _cells(across: str, down: str) -> tuple[alt.Chart, list[Any]]:
         .mark_rect(cursor="pointer", stroke="#D55E00")
         .encode(strokeWidth=alt.when(pick, empty=False).then(alt.value(3)).otherwise(alt.value(0)))
         .add_params(pick)
+        .properties(name="cells")
     )
     axis = alt.Axis(labelOverlap=False, labelLimit=110)
     return squares, [

@@ -50,6 +50,7 @@ def decision_plane(result: Result, point: Floats | None = None, with_bayes: bool
     problem, found = result.problem, map_of(result)
     data = problem.data
     points, note = _points(data, np.append(problem.train.rows, problem.test.rows), (0, 1))
+    points["tests"] = np.isin(points["row"] - 1, problem.test.rows)
     borders = {"Perceptron": found.borders}
     if with_bayes:
         borders["Naive Bayes"] = map_of(result, bayes=True).borders
@@ -75,7 +76,12 @@ def decision_plane(result: Result, point: Floats | None = None, with_bayes: bool
         for i, name in enumerate("xy")
     }
     title = "Both models' boundaries" if with_bayes else "Where each class is the answer"
-    subtitle = ". ".join(filter(None, ["Ring: the chosen point" * (point is not None), note]))
+    hints = [
+        "Faint: test rows" * bool(len(problem.test.rows)),
+        "Ring: your point" * (point is not None),
+        note,
+    ]
+    subtitle = ". ".join(filter(None, hints))
     return chart(
         _plane(True, with_bayes, point is not None),
         title,
@@ -90,7 +96,7 @@ def decision_plane(result: Result, point: Floats | None = None, with_bayes: bool
 
 def _points(data: Dataset, rows: Ints, places: tuple[int, int]) -> tuple[Columns, str]:
     rows = rows[~np.isnan(data.x[rows[:, None], places]).any(axis=1)]
-    note = f"{_MOST_POINTS} of {len(rows):,} rows are drawn" if len(rows) > _MOST_POINTS else ""
+    note = f"{_MOST_POINTS} of {len(rows):,} drawn" if len(rows) > _MOST_POINTS else ""
     if note:
         rows = np.random.default_rng(0).choice(rows, _MOST_POINTS, replace=False)
     x, y = data.x[rows[:, None], places].T
@@ -115,7 +121,7 @@ def _plane(regions: bool, two_models: bool, marked: bool) -> Design:
     ]
     layers = [
         source()
-        .mark_point(filled=True, size=75, opacity=0.85)
+        .mark_point(filled=True, size=75, opacity=alt.ExprRef("datum.tests ? 0.4 : 0.9"))
         .encode(class_colour(), shape, tooltip=told)
     ]
     if regions:

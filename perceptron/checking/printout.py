@@ -16,8 +16,10 @@ _DIGITS = r"(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d{1,3})?"
 _NUMBER = re.compile(rf"[-+]{_DIGITS}|(?<![\w.]){_DIGITS}")  # not the 1 of w1
 _INDEX = re.compile(r"\bw\w*[\[(]\d+[\])](?=\s*[=:])")
 _OTHER_FIGURE = re.compile(
-    r"\b(?:epoch|step|iter|update|row|sample|err|mistake|wrong|acc|loss|eta|lr|rate|column|through)"
-    rf"[a-z_]*\s*[:=#]?\s*[-+]?{_DIGITS}(?:/\d+)?|\b(?:e|y|d|t|i|n|k)\s*[=:]\s*[-+]?{_DIGITS}"
+    r"\b(?:epoch|step|iter|update|row|sample|column|through)[a-z_]*\s*[:=#]?\s*"
+    r"\d+(?:/\d+)?(?!\.?\d)"
+    rf"|\b(?:err|mistake|wrong|acc|loss|eta|lr|rate)[a-z_]*\s*[:=]?\s*[-+]?{_DIGITS}(?:/\d+)?"
+    rf"|\b[eydtink]\s*[=:]\s*[-+]?{_DIGITS}"
 )
 _DECIMAL_COMMAS = re.compile(r"(?!.*\d\.\d)(?!.*\d,\d+,\d).*\d,\d")
 

@@ -49,6 +49,10 @@ class Verdict:
     def confirmed(self) -> bool:
         return self.matched == self.lines
 
+    @property
+    def nbytes(self) -> int:
+        return (1 + len(self.steps)) * 4 * (self.expected.nbytes + 150)
+
 
 class _Reading(NamedTuple):
     """One way to understand the printout."""

@@ -17,14 +17,20 @@ from perceptron.ui.widgets import bound, kept
 _MOST_EDITED_CELLS = 5000
 
 
-def uploader(visit: Visit, key: str = "table file") -> None:
+def uploader(visit: Visit) -> None:
+    key = "table file"
+
     def bring() -> None:
         if file := st.session_state[key]:
-            visit.bring(file.name, file.getvalue())
+            with st.spinner("Reading the table…"):
+                visit.bring(file.name, file.getvalue())
 
     st.file_uploader(
         "A table: delimited text under any name, xlsx or ARFF", key=key, on_change=bring
     )
+    if visit.needed is not None and visit.own is not None:
+        label = display.plain(f"Leave the link's experiment, and use {visit.own.name}")
+        st.button(label, on_click=visit.choose_source, args=(OWN,))
 
 
 def paste_box(visit: Visit) -> None:

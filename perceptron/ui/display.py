@@ -1,5 +1,6 @@
 """Puts charts, tables and users' text on a page."""
 
+import json
 import re
 from collections.abc import Mapping
 from typing import Any
@@ -13,6 +14,9 @@ from perceptron.charts.base import PICK, Chart
 from perceptron.report.tables import as_html
 
 _MOST_LISTED = 2000
+_JOINER = "\u2060"  # invisible
+# Streamlit renumbers such strings in a chart, taking a class called view_a for a name of Altair's.
+_RENUMBERED = re.compile(r'"((?:view|param)_[0-9a-f]+(?:_[0-9]+)?)"')
 _MARKUP = re.compile(r"[\\`*_\[\]<>$~&|#]|:(?=\S)|^[-+=]|(?<=\d)[.)](?= |$)")
 # Streamlit turns these into links, icons and arrows even when they are escaped.
 _STILL_ACTIVE = re.compile(
@@ -23,7 +27,7 @@ _STILL_ACTIVE = re.compile(
 
 def plain(text: str) -> str:
     """Text that Streamlit's Markdown shows as it is. Few escapes: screen readers say them."""
-    return _MARKUP.sub(r"\\\g<0>", _STILL_ACTIVE.sub("\u2060", " ".join(text.split())))
+    return _MARKUP.sub(r"\\\g<0>", _STILL_ACTIVE.sub(_JOINER, " ".join(text.split())))
 
 
 def say(text: str) -> None:
@@ -62,7 +66,17 @@ def _arrow(table: Columns) -> Any:
 
 
 def _spec(chart: Chart) -> dict[str, Any]:
-    return {**chart.spec, "datasets": {name: _arrow(table) for name, table in chart.tables.items()}}
+    spec, tables = chart.spec, chart.tables
+    if names := set(_RENUMBERED.findall(text := json.dumps(spec))):
+        spec = json.loads(_RENUMBERED.sub(rf'"\1{_JOINER}"', text))
+        tables = {
+            name: {
+                key: [each + _JOINER if each in names else each for each in cells]
+                for key, cells in table.items()
+            }
+            for name, table in tables.items()
+        }
+    return {**spec, "datasets": {name: _arrow(table) for name, table in tables.items()}}
 
 
 def draw(chart: Chart) -> None:

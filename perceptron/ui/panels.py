@@ -7,6 +7,7 @@ import streamlit as st
 
 from perceptron import link
 from perceptron.charts.grids import confusion_matrix
+from perceptron.evaluation import Score
 from perceptron.formatting import counted, percent
 from perceptron.report import tables
 from perceptron.result import Result
@@ -18,6 +19,12 @@ from perceptron.ui.visit import Visit
 
 def result_of(visit: Visit) -> Result:
     return trained(visit.data, visit.settings)
+
+
+def bayes_score(result: Result) -> Score:
+    return compute(
+        "Scoring Naive Bayes", (result.data.digest, result.settings), lambda _: result.bayes_score
+    )
 
 
 def accuracies(result: Result) -> Any:
