@@ -22,7 +22,7 @@ TERMS = {
 def draw(visit: Visit) -> None:
     data = visit.data
     display.title("Step by step")
-    player_place, inputs_place, ending_place = st.container(), st.container(), st.container()
+    player_place, ending_place, inputs_place = st.container(), st.container(), st.container()
     with inputs_place:
         left, right = display.side_by_side()
         with left:

@@ -46,7 +46,18 @@ LESSONS = (
         "while a kernel bends the boundary.",
         (
             Stop("A line", "steps", {"data": "xor"}),
-            Stop("A kernel", "train", {"data": "xor", "learner": "kernel", "max_epochs": "3"}),
+            Stop(
+                "A kernel",
+                "train",
+                {
+                    "data": "xor",
+                    "learner": "kernel",
+                    "eta": "1",
+                    "metric": "plain",
+                    "gamma": "1",
+                    "max_epochs": "2",
+                },
+            ),
         ),
     ),
     Lesson(

@@ -107,7 +107,7 @@ def accuracy_dots(
         "accuracy": accuracies[order],
         "text": percents(accuracies[order]),
     }
-    return chart(_dots(), title, subtitle, 130 + 17 * len(order), {"y": {"title": axis}}, rows=rows)
+    return chart(_dots(), title, subtitle, 150 + 18 * len(order), {"y": {"title": axis}}, rows=rows)
 
 
 @design

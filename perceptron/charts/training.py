@@ -5,7 +5,6 @@ import numpy as np
 
 from perceptron.arrays import Floats, Ints
 from perceptron.charts.base import (
-    AUTO_RANGE,
     INK,
     Chart,
     Design,
@@ -74,7 +73,12 @@ def _curves(series: tuple[str, ...], dots: bool) -> Design:
     )
     lines = source().encode(
         epoch,
-        alt.Y("accuracy:Q", title="Accuracy", scale=AUTO_RANGE, axis=alt.Axis(format=".1~%")),
+        alt.Y(
+            "accuracy:Q",
+            title="Accuracy",
+            scale=alt.Scale(zero=False, nice=False, padding=18),
+            axis=alt.Axis(format=".1~%"),
+        ),
         series_colour(*series),
         tooltip=tooltips(epoch="Epoch", series="Rows", text="Accuracy"),
     )
@@ -113,7 +117,7 @@ def _signed_bars(result: Result, values: Floats, title: str, measure: str) -> Ch
         _bars(),
         title if len(shown) == len(values) else f"{title}: the {len(shown)} largest",
         f"Right of 0 speaks for {plus}, left for {minus}",
-        110 + 19 * len(shown),
+        150 + 19 * len(shown),
         {"x": {"title": measure}},
         result.classes,
         rows={

@@ -144,15 +144,15 @@ function view(data, width, height, coming) {
 function drawAxes(data, low, high, pixel) {
   const [left, bottom] = pixel(low);
   const [right, top] = pixel(high);
-  const unit = data.scaled ? " (scaled)" : "";
+  const title = (i) => [...new Set([`x${i + 1}`, data.inputs[i]])].join(": ") + (data.scaled ? " (scaled)" : "");
   const middle = { "text-anchor": "middle" };
   return [
     ...ticks(low[0], high[0]).map((at) => shape("text", { x: pixel([at, 0])[0], y: bottom + 16, ...middle }, number(at))),
     ...ticks(low[1], high[1]).map((at) =>
       shape("text", { x: left - 5, y: pixel([0, at])[1] + 4, "text-anchor": "end" }, number(at)),
     ),
-    shape("text", { x: (left + right) / 2, y: bottom + 34, ...middle }, `x1: ${data.inputs[0]}${unit}`),
-    shape("text", { transform: `translate(12 ${(top + bottom) / 2}) rotate(-90)`, ...middle }, `x2: ${data.inputs[1]}${unit}`),
+    shape("text", { x: (left + right) / 2, y: bottom + 34, ...middle }, title(0)),
+    shape("text", { transform: `translate(12 ${(top + bottom) / 2}) rotate(-90)`, ...middle }, title(1)),
   ];
 }
 
@@ -173,7 +173,7 @@ function drawArrow([x, y], [dx, dy]) {
 
 function drawPlane(svg, data, step, zoomOut) {
   const width = svg.clientWidth || 480;
-  const height = Math.min(0.82 * width, Math.max(320, innerHeight - 350));
+  const height = Math.min(0.82 * width, Math.max(320, innerHeight - 380));
   const weights = step ? step.after : data.weights[0];
   const [left, right, top, bottom] = [60, width - 12, 8, height - 40];
   const [low, high] = view(data, right - left, bottom - top, zoomOut ? data.weights.slice(step?.mistakes ?? 0) : []);
