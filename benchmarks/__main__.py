@@ -21,7 +21,7 @@ def _time(seconds: float) -> str:
 
 
 def _line(row: Row) -> str:
-    ratio = f"{row.peer_seconds / row.seconds:.1f}x" if row.peer_seconds else ""
+    ratio = f"{row.peer_seconds / row.seconds:.3g}x" if row.peer_seconds else ""
     cells = (
         row.feature,
         row.interface,

@@ -34,7 +34,9 @@ def kernel_rows() -> Iterator[Row]:
         work = partial(run, data, Settings.preset("best", seed=seed))
         remark = f"{work().test_accuracy:.2%} against {svc_accuracy:.2%}"
         peer = "SVC(C=10, gamma=0.05)"
-        yield Row(f"best, seed {seed}", "library", size, timed(work, 1), peer, svc_seconds, remark)
+        yield Row(
+            f"`best`, seed {seed}", "library", size, timed(work, 1), peer, svc_seconds, remark
+        )
 
     work = partial(run, data, Settings.preset("best"))
     tracemalloc.start()  # It sees NumPy's arrays, and those made in compiled loops.
@@ -52,7 +54,7 @@ def kernel_rows() -> Iterator[Row]:
 def drawing_rows() -> Iterator[Row]:
     seconds = timed(lambda: read_drawing([[(0, 0), (0, 100), (60, 100)]]))
     remark = "" if HANDWRITING.exists() else "reference handwriting absent: accuracy not measured"
-    yield Row("read a drawing", "library", "an L of three points", seconds, remark=remark)
+    yield Row("Read a drawing", "library", "an L of three points", seconds, remark=remark)
     if remark:
         return
     places, times = [], []
@@ -63,7 +65,7 @@ def drawing_rows() -> Iterator[Row]:
     first, three = (np.mean(np.array(places) < guesses) for guesses in (1, 3))
     remark = f"{first:.1%} first guess, {three:.1%} within three; slowest {max(times) * 1e3:.0f} ms"
     size = f"each of {len(places)} UJI capitals"
-    yield Row("read a drawing", "library", size, statistics.median(times), remark=remark)
+    yield Row("Read a drawing", "library", size, statistics.median(times), remark=remark)
 
 
 def _svc(x: Floats, y: Ints, gamma: float) -> tuple[float, float]:

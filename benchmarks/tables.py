@@ -30,7 +30,9 @@ def rows() -> Iterator[Row]:
         frame = pd.DataFrame(values).add_prefix("x").assign(label=labels)
         content = frame.to_csv(index=False, sep=separator, decimal=decimal).encode()
         tenth = b"".join(content.splitlines(keepends=True)[: ROWS // 10 + 1])
-        seconds, tenth_seconds = (timed(partial(read_table, c, "t.csv")) for c in (content, tenth))
+        seconds, tenth_seconds = (
+            timed(partial(read_table, c, "t.csv"), 15) for c in (content, tenth)
+        )
         memory_growth = _peak_bytes(content) / _peak_bytes(tenth)
         yield Row(
             "Read a table",
@@ -38,7 +40,7 @@ def rows() -> Iterator[Row]:
             f"{ROWS:,} x {FEATURES} CSV, {kind}",
             seconds,
             "pandas.read_csv",
-            timed(partial(_read_with_pandas, content, separator, decimal)),
+            timed(partial(_read_with_pandas, content, separator, decimal), 15),
             f"{seconds / tenth_seconds:.1f} times the time and "
             f"{memory_growth:.1f} times the memory of {ROWS // 10:,} rows",
         )

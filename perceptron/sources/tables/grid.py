@@ -14,7 +14,7 @@ from perceptron.arrays import Flags, Ints
 from perceptron.errors import InputError
 from perceptron.sources.tables.dialect import Dialect, filled_width, find_dialect, split_line, tidy
 from perceptron.sources.tables.limits import check_extent
-from perceptron.sources.tables.numbers import Cells, flags
+from perceptron.sources.tables.numbers import Cells, flags, text_bytes
 from perceptron.sources.tables.record import Record
 from perceptron.table_options import SEPARATORS
 
@@ -57,7 +57,7 @@ class Grid:
         rows = np.arange(len(self))
         for column, cell in zip(self.columns, cells, strict=True):
             left = column if len(rows) == len(self) else column.take(rows)
-            if b" " in bytes(left.buffers()[2] or b""):  # trimming is the slow part
+            if ord(" ") in text_bytes(left):  # trimming is the slow part
                 left = pc.ascii_trim_whitespace(left)
             rows = rows[flags(pc.equal(left, cell))]
         found = np.zeros(len(self), bool)
@@ -87,7 +87,7 @@ def read_grid(text: str, record: Record) -> tuple[Grid, Misfits]:
 def _parse(text: str, dialect: Dialect, first_line: int) -> tuple[Grid, dict[int, str]]:
     """The rows of the usual width, and the text of the others by line."""
     text = text if text.endswith("\n") else text + "\n"
-    line_count = text.count("\n")
+    line_count = int(np.count_nonzero(np.frombuffer(text.encode(), np.uint8) == ord("\n")))
     check_extent(line_count, dialect.width)
     columns, uneven = _split(tidy(text, dialect.separator), dialect)
     spans = np.ones(len(columns[0]) + len(uneven), np.int64)  # how many lines each row takes

@@ -20,7 +20,7 @@ from perceptron.sources.tables.fields import Field, read_field
 from perceptron.sources.tables.formats import to_text
 from perceptron.sources.tables.grid import Grid, Misfits, read_grid
 from perceptron.sources.tables.header import is_header, unique_headings
-from perceptron.sources.tables.numbers import find_decimal, flags, is_number, is_word
+from perceptron.sources.tables.numbers import find_decimal, flags, is_number, is_word, text_bytes
 from perceptron.sources.tables.record import Record
 
 HeaderTest = Callable[[list[str], list[Field]], bool]
@@ -177,7 +177,10 @@ def _report_misfits(misfits: Misfits, grid: Grid, record: Record) -> None:
 def _without_comments(grid: Grid, record: Record) -> Grid:
     """Comments that happen to be as wide as the table. "#1" among text is a value, though."""
     first = grid.columns[0]
-    marked = np.any([flags(pc.starts_with(first, mark)) for mark in ("#", "%", "//")], axis=0)
+    marked = np.zeros(len(grid), bool)
+    for mark in ("#", "%", "//"):
+        if ord(mark[0]) in text_bytes(first):
+            marked |= flags(pc.starts_with(first, mark))
     if not 0 < marked.sum() <= min(len(grid) / 2, 10_000):
         return grid
     among_numbers = is_number(first[int(marked.argmin())].as_py().strip())

@@ -1,11 +1,13 @@
 """Text cells as numbers, however people and spreadsheets spell them."""
 
 import re
+from contextlib import suppress
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from perceptron.arrays import Flags, Floats, Ints
 from perceptron.errors import InputError, quoted
@@ -47,6 +49,11 @@ class Parsed(NamedTuple):
 
 def flags(mask: Any) -> Flags:
     return np.asarray(mask.to_numpy(zero_copy_only=False), bool)
+
+
+def text_bytes(cells: Cells) -> NDArray[np.uint8]:
+    """All the text behind the cells, perhaps with their neighbours': quick to rule things out."""
+    return np.frombuffer(cells.buffers()[2] or b"", np.uint8)
 
 
 def is_number(cell: str) -> bool:
@@ -149,6 +156,10 @@ def _cast(cells: Cells, decimal: str) -> Floats | None:
         )
     try:
         cells[:50].cast(pa.float64())  # a cast is slow to fail on a long column of text
+        text = text_bytes(cells)
+        if text.min(initial=255) >= ord("0") and text.max(initial=0) <= ord("9"):
+            with suppress(pa.ArrowInvalid):  # Bare digits parse faster as integers, if they fit.
+                cells = cells.cast(pa.uint32())
         return np.asarray(cells.cast(pa.float64()).to_numpy(zero_copy_only=False))
     except pa.ArrowInvalid:
         return None
