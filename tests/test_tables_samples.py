@@ -74,6 +74,11 @@ SHAPES = {
 }
 
 
+def unused(read):
+    used = {read.dataset.label, *read.dataset.features}
+    return tuple(name for name in read.headings if name not in used)
+
+
 @pytest.mark.parametrize(("header", "kinds", "label", "left_out"), SHAPES.values(), ids=SHAPES)
 def test_the_label_and_ids_are_found_or_asked_for(header, kinds, label, left_out):
     content = table(header, kinds)
@@ -85,7 +90,7 @@ def test_the_label_and_ids_are_found_or_asked_for(header, kinds, label, left_out
     read = read_table(content, "t")
     assert len(read.dataset.y) == ROWS
     assert read.dataset.label == read.headings[label - 1]
-    assert read.left_out == tuple(read.headings[i - 1] for i in left_out)
+    assert unused(read) == tuple(read.headings[i - 1] for i in left_out)
     again = read_table(content, "t", read.understood)
     assert again.understood == read.understood
     assert np.array_equal(again.dataset.x, read.dataset.x)
@@ -96,5 +101,5 @@ def test_each_guess_about_columns_can_be_replaced():
     options = TableOptions(label="4", use="id", ignore="B", categorical="kind")
     read = read_table(content, "t", options)
     assert read.dataset.inputs == ("id", "a", "kind=x", "kind=y")
-    assert (read.dataset.label, read.left_out) == ("grade", ("b",))
+    assert (read.dataset.label, unused(read)) == ("grade", ("b",))
     assert "grade=2" in read_table(content, "t", TableOptions(categorical="grade")).dataset.inputs

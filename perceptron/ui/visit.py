@@ -118,10 +118,13 @@ class Visit:
         opened = link.open_link(query)
         data, self.needed, self.link_problems = opened.data, opened.needed, opened.problems
         self.source = data.name if data is not None and data.built_in else link.OWN
-        fingerprint = self.needed.fingerprint if self.needed else data.fingerprint if data else None
-        if self.own is not None and self.own.fingerprint == fingerprint:
+        # The visitor's own file stays if it is the link's, since it knows more: how it was read.
+        mine = self.own.link_parameters if self.own and self.own.fingerprint else {}
+        if self.needed is not None and mine.get("fingerprint") == self.needed.fingerprint:
             self.needed = None
-        elif data is not None and opened.csv is not None:
+        elif (
+            data is not None and opened.csv is not None and mine.get("table") != query.get("table")
+        ):
             self.own = OwnFile(data.name, opened.csv, CANONICAL)
         self._adopt(opened.settings)
 

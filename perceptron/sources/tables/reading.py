@@ -22,7 +22,6 @@ class Table:
     dataset: Dataset
     headings: tuple[str, ...]  # of every column that is not empty
     understood: TableOptions  # with each guess resolved
-    left_out: tuple[str, ...]  # the headings that are neither a feature nor the label
 
 
 def read_file(path: Path, options: TableOptions = GUESS) -> Table:
@@ -49,7 +48,7 @@ def headings(content: bytes, options: TableOptions = GUESS) -> tuple[str, ...]:
 def read_table(content: bytes, name: str, options: TableOptions = GUESS) -> Table:
     if options == CANONICAL:
         data = read_canonical(content, name)
-        return Table(data, (*data.features, data.label), CANONICAL, ())
+        return Table(data, (*data.features, data.label), CANONICAL)
     if options.exact == "yes":
         raise InputError("A table read exactly takes no other option. Set exact to no.")
     record = Record(options)
@@ -76,8 +75,7 @@ def read_table(content: bytes, name: str, options: TableOptions = GUESS) -> Tabl
     features = [read_feature(f, layout.lines, kinds.get(f.number, ""), record) for f in fields]
     columns, x = to_inputs([field.name for field in fields], features, len(label))
     data = Dataset(name, columns, x, classes.codes, classes.names, label.name, tuple(record.notes))
-    used = {label.name, *data.features}
-    return Table(data, names, record.options, tuple(each for each in names if each not in used))
+    return Table(data, names, record.options)
 
 
 def _choose_label(non_empty: list[Field], fields: list[Field], record: Record) -> Field:
