@@ -41,7 +41,7 @@ def draw(visit: Visit) -> None:
         f"the answer is {result.classes[result.bayes_answer(point[None])[0]]}."
     )
 
-    with pictures, st.grid(2, min_column_width=380, gap="medium"):
+    with pictures, display.chart_grid():
         if len(data.inputs) == 2:
             display.draw(decision_plane(result, point, with_bayes=True))
             with st.container():
@@ -87,10 +87,9 @@ def draw(visit: Visit) -> None:
         else:
             display.heading("2. Each value's share of its class")
             st.markdown(
-                "Likelihood = (the class's rows with this value + "
-                "1) / (the class's rows + the number of "
-                "possible values). Features that are not small "
-                "whole numbers are cut into 10 equal bins."
+                "Likelihood = (the class's rows with this value + 1) / "
+                "(the class's rows + the number of possible values). "
+                "Features that are not small whole numbers are cut into 10 equal bins."
             )
 
 

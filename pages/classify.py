@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from perceptron.arrays import Floats
 from perceptron.charts.training import contribution_bars
 from perceptron.formatting import number, percent
 from perceptron.learners.scaling import filled
@@ -39,13 +40,13 @@ def draw(visit: Visit) -> None:
         display.heading("The values" + ", each from 0 to 15" * letters)
         rows.value_inputs(row, result.problem.data)
     with answer_place, frame.guarded(visit):
-        answers(result, row)
+        x = row.inputs(result)
+        answers(result, row, x)
         with reasons_place:
-            reasons(result, row)
+            reasons(result, x)
 
 
-def answers(result: Result, row: rows.Row) -> None:
-    x = row.inputs(result)
+def answers(result: Result, row: rows.Row, x: Floats) -> None:
     display.heading(f"Answers for {row.origin}")
     found = {
         "Perceptron": result.classes[result.answer(x)[0]],
@@ -63,8 +64,7 @@ def answers(result: Result, row: rows.Row) -> None:
         )
 
 
-def reasons(result: Result, row: rows.Row) -> None:
-    x = row.inputs(result)
+def reasons(result: Result, x: Floats) -> None:
     posteriors = result.bayes.posteriors(filled(x, result.problem.scaling))[0]
     display.heading("Why")
     if result.weights is None:

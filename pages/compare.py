@@ -56,7 +56,7 @@ def against_bayes(visit: Visit, result: Result) -> None:
             "The **interval** (Wilson's) is where the accuracy on endless new rows likely lies. "
             "**p** is how often chance alone would split the disputed rows this unevenly."
         )
-    with st.grid(2 if len(result.classes) <= 12 else 1, min_column_width=380, gap="medium"):
+    with display.chart_grid(len(result.classes)):
         for model, score in zip(MODELS, scores, strict=True):
             display.draw(
                 confusion_matrix(

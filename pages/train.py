@@ -31,7 +31,7 @@ def draw(visit: Visit) -> None:
         ):
             display.say(words.separability(result, panels.separator_of(result)))
 
-    with st.grid(2 if len(result.classes) <= 12 else 1, min_column_width=380, gap="medium"):
+    with display.chart_grid(len(result.classes)):
         if flat:
             display.draw(decision_plane(result))
         if result.history is not None:

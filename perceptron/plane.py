@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from contourpy import contour_generator
 
-from perceptron.arrays import Floats
+from perceptron.arrays import Floats, Ints
+from perceptron.learners.all_pairs import LinearModel
 from perceptron.learners.scaling import filled
 from perceptron.result import Result
 
@@ -37,17 +38,7 @@ def map_of(result: Result, bayes: bool = False) -> Map:
     size = _VOTE_GRID if voting else _SMOOTH_GRID
     across, up = np.linspace(*window(result), size).T
     grid = np.stack(np.meshgrid(across, up), axis=-1).reshape(-1, 2)
-    if voting:
-        scores = np.eye(len(result.classes))[result.answer(grid)]
-    else:
-        scores = result.bayes.scores(grid) if bayes else result.standings(grid)
-    answers = (
-        result.bayes_answer(grid)
-        if bayes
-        else scores.argmax(axis=1)
-        if voting
-        else result.answer(grid)
-    )
+    scores, answers = _scored(result, grid, bayes)
     second, first = np.partition(scores, -2, axis=1)[:, -2:].T
 
     found = Map([], [])
@@ -68,3 +59,14 @@ def map_of(result: Result, bayes: bool = False) -> Map:
         if len(result.classes) > 2 or label == 0:
             found.borders.extend(Outline(label, np.asarray(line)) for line in contours.lines(0))
     return found
+
+
+def _scored(result: Result, grid: Floats, bayes: bool) -> tuple[Floats, Ints]:
+    """Each point's score for each class, and its answer."""
+    if bayes or not isinstance(result.model, LinearModel):
+        scores = result.bayes.scores(grid) if bayes else result.standings(grid)
+        return scores, scores.argmax(axis=1)
+    answers = result.answer(grid)
+    if result.pair_figures is not None:
+        return np.eye(len(result.classes))[answers], answers
+    return result.standings(grid), answers

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from perceptron.arrays import Columns, Flags, Floats, Ints
+from perceptron.arrays import Columns, Flags, Floats, Ints, records
 from perceptron.dataset import Dataset
 from perceptron.evaluation import Score
 from perceptron.learners.all_pairs import Examples, LinearModel, PairFigures
@@ -86,11 +86,12 @@ class Result:
         votes, sums = self.model.tally(self.seen(x))
         return np.hstack([sums, -sums]) if len(self.classes) == 2 else votes
 
-    def rows_where(self, truth: int | None = None, answer: int | None = None) -> Ints:
+    def rows_where(self, cell: tuple[int, int] | None = None) -> Ints:
         """Places among the scored rows: one cell of the confusion matrix, or else all mistakes."""
-        score = self.score
-        in_cell = (score.truth == truth) & (score.predicted == answer)
-        return np.flatnonzero(score.truth != score.predicted if truth is None else in_cell)
+        truth, predicted = self.score.truth, self.score.predicted
+        if cell is None:
+            return np.flatnonzero(truth != predicted)
+        return np.flatnonzero((truth == cell[0]) & (predicted == cell[1]))
 
     @cached_property
     def bayes(self) -> NaiveBayes:
@@ -159,12 +160,10 @@ class Result:
             },
         }
         if self.history is not None:
-            columns = {name: values.tolist() for name, values in self.epochs().items()}
+            epochs = self.epochs()
             if not tested:
-                columns["test_accuracy"] = [None] * len(columns["epoch"])
-            found["epochs"] = [
-                dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)
-            ]
+                epochs["test_accuracy"] = [None] * len(epochs["epoch"])
+            found["epochs"] = records(epochs)
             found["kept_epoch"], found["stop"] = self.history.kept_epoch, self.history.stop
         if self.weights is not None:
             found["weights"] = self.weights.tolist()

@@ -11,9 +11,8 @@ from functools import cache, wraps
 from typing import Any
 
 import altair as alt
-import numpy as np
 
-from perceptron.arrays import Columns
+from perceptron.arrays import Columns, records
 
 # Okabe and Ito's colour-blind-safe set. Past eight classes, shapes tell them apart.
 CLASS_COLOURS = (
@@ -54,15 +53,7 @@ class Chart:
 
     def standalone(self) -> dict[str, Any]:
         """Vega-Lite with the data inside."""
-        datasets = {
-            name: [
-                dict(zip(table, row, strict=True))
-                for row in zip(
-                    *(np.asarray(cells).tolist() for cells in table.values()), strict=True
-                )
-            ]
-            for name, table in self.tables.items()
-        }
+        datasets = {name: records(table) for name, table in self.tables.items()}
         return {**_ON_PAPER, **self.spec, "datasets": datasets}
 
 

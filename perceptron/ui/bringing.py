@@ -12,7 +12,7 @@ from perceptron.sources.built_in import load_built_in
 from perceptron.table_options import TableOptions
 from perceptron.ui import display, photos
 from perceptron.ui.visit import OwnFile, Visit
-from perceptron.ui.widgets import bound, kept
+from perceptron.ui.widgets import kept
 
 _MOST_EDITED_CELLS = 5000
 
@@ -35,7 +35,6 @@ def uploader(visit: Visit) -> None:
 
 def paste_box(visit: Visit) -> None:
     def bring(text: str) -> None:
-        visit.kept["pasted table"] = text
         if text.strip():
             visit.bring("pasted table", text.encode())
 
@@ -43,14 +42,8 @@ def paste_box(visit: Visit) -> None:
     st.session_state.setdefault("pasted table", "")
     example = "0.22,0.82,1\n0.15,0.77,-1"
     label = "Paste a table, then press Ctrl+Enter or click outside the box"
-    bound(
-        st.text_area,
-        label,
-        "pasted table",
-        visit.kept.get("pasted table", ""),
-        bring,
-        placeholder=example,
-        height=170,
+    kept(
+        visit, st.text_area, label, "pasted table", "", then=bring, placeholder=example, height=170
     )
 
 

@@ -119,7 +119,12 @@ def first_rows(rows: Any) -> Any:
     return rows[:_MOST_LISTED]
 
 
+def chart_grid(classes: int = 2) -> Any:
+    """Two to a row where there is room. A confusion matrix of many classes needs a whole row."""
+    return st.grid(2 if classes <= 12 else 1, min_column_width=380, gap="medium")
+
+
 def side_by_side() -> tuple[Any, Any]:
     """Two places that share a row where there is room, and stack where there is not."""
-    grid = st.grid(2, min_column_width=380, gap="medium")
+    grid = chart_grid()
     return grid.container(), grid.container()

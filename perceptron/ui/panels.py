@@ -57,12 +57,12 @@ def listed_rows(result: Result, cell: tuple[int, int] | None) -> None:
     """The rows of a clicked cell; or, also by keyboard, every wrong row."""
     with st.container():
         wrong = result.score.rows - result.score.correct
-        everything = st.toggle(f"List every wrong row ({wrong:,})", key="list wrong rows")
-        if not (everything or cell):
+        if st.toggle(f"List every wrong row ({wrong:,})", key="list wrong rows"):
+            cell = None
+        elif cell is None:
             return
-        places = result.rows_where(*(() if everything or not cell else cell))
-        which = "answered wrongly"
-        if cell and not everything:
+        places, which = result.rows_where(cell), "answered wrongly"
+        if cell is not None:
             which = f"of class {result.classes[cell[0]]} answered as {result.classes[cell[1]]}"
         display.say(f"{counted(len(places), result.problem.scored_on + ' row')} {which}.")
         if len(places):

@@ -17,7 +17,7 @@ from perceptron.options import split_cells
 from perceptron.result import Result
 from perceptron.ui import display
 from perceptron.ui.visit import Visit
-from perceptron.ui.widgets import bound
+from perceptron.ui.widgets import bound, kept
 
 _MOST_INPUTS_SHOWN = 48
 
@@ -78,17 +78,15 @@ def sample_buttons(row: Row, result: Result) -> None:
 
 
 def paste_box(visit: Visit, row: Row, result: Result) -> None:
-    def store(text: str) -> None:
-        visit.kept["pasted row"] = row.about[0], text
+    def fill(text: str) -> None:
         if text.strip():
             with suppress(InputError):  # said below, for as long as the text stands
                 row.fill(_pasted_cells(text, result), "the pasted row")
 
-    about, text = visit.kept.get("pasted row", (None, ""))
-    text = text if about == row.about[0] else ""
     label = f"Paste one row of {len(result.problem.data.features)} values"
-    bound(
-        st.text_input, label, "pasted row", text, store, placeholder="Separated by commas or spaces"
+    hint = "Separated by commas or spaces"
+    text = kept(
+        visit, st.text_input, label, "pasted row", "", result.data.digest, fill, placeholder=hint
     )
     if text.strip():
         _pasted_cells(text, result)

@@ -67,19 +67,19 @@ def kept(
     key: str,
     default: Any,
     about: Hashable = None,
+    then: Callable[[Any], None] | None = None,
     **details: Any,
 ) -> Any:
-    """A page's own input. It goes back to `default` when `about` changes."""
+    """A page's own input. It goes back to `default` when `about` changes. `then` hears a change."""
+
+    def store(value: Any) -> None:
+        visit.kept[key] = about, value
+        if then is not None:
+            then(value)
+
     if visit.kept.get(key, (object(),))[0] != about:
         visit.kept[key] = about, default
-    return bound(
-        widget,
-        label,
-        key,
-        visit.kept[key][1],
-        lambda value: visit.kept.update({key: (about, value)}),
-        **details,
-    )
+    return bound(widget, label, key, visit.kept[key][1], store, **details)
 
 
 def option_widget(
