@@ -17,10 +17,9 @@ from perceptron.ui.widgets import kept, tabs
 def draw(visit: Visit) -> None:
     result = panels.result_of(visit)
     display.title(f"Compare: {words.headline(result)}", words.setup(result))
-    others = f"{result.classes[0]} against each other class"
     views = {"Against Naive Bayes": against_bayes, "Eta sweep": sweep}
     if len(result.data.classes) > 2:
-        views[display.plain(others)] = against_others
+        views["Against each other class"] = against_others
     views[tabs(visit, "compare view", list(views))](visit, result)
 
 

@@ -110,6 +110,19 @@ def test_classify_answers_a_pasted_row_and_refuses_a_bad_one(letters):
     assert found["Perceptron"] != found["True class"]
 
 
+def test_a_missed_row_is_offered_after_typed_values_and_a_change_of_letters():
+    app = visit("classify")
+    app.main.number_input[0].set_value(5).run()
+    app.selectbox("class1").set_value("H").run()
+    found = figures(app.button("missed row").click().run())
+    assert found["Perceptron"] != found["True class"]
+
+
+def test_compare_stays_on_its_view_when_the_first_letter_changes():
+    app = view(visit("compare"), "Eta sweep")
+    assert app.selectbox("class0").set_value("H").run().segmented_control[0].value == "Eta sweep"
+
+
 def test_classify_measures_a_photo():
     app = view(visit("classify", data="fruit"), "Fruit photo")
     found = figures(upload(app, "pear.png", draw(*FRUIT[10])))

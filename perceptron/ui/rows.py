@@ -55,6 +55,7 @@ def current_row(visit: Visit, result: Result) -> Row:
     if row is None or row.about[0] != about[0] or (row.about != about and row.truth is not None):
         row = visit.kept["row"] = Row(about)
         row.take(result.data, result.problem.scored.rows[:1], result.problem.scored_on)
+    row.about = about
     return row
 
 
