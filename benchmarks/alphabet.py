@@ -12,9 +12,9 @@ from sklearn.svm import SVC
 
 from benchmarks.timing import REFERENCE, Row, timed
 from perceptron import Settings, load, read_drawing, run
-from perceptron.arrays import Floats, Ints
+from perceptron.core.arrays import Floats, Ints
+from perceptron.core.progress import Progress
 from perceptron.learners.metric import fit_metric
-from perceptron.progress import Progress
 
 TRAIN_ROWS = 16_000
 SEEDS = range(5)

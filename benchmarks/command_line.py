@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.timing import Row, timed
-from perceptron.paths import DATA_FOLDER
+from perceptron.core.paths import DATA_FOLDER
 
 _PEER = """
 import sys, pandas

@@ -13,7 +13,7 @@ from benchmarks.server import Server, serving
 from benchmarks.timing import Row
 from benchmarks.visitor import Visitor, visiting
 from perceptron import Settings, load, run
-from perceptron.formatting import percent
+from perceptron.core.formatting import percent
 
 VISITORS, PAUSE, SECONDS = 60, 2.0, 40
 RERUNS, RERUNNERS = 10_000, 4

@@ -11,17 +11,18 @@ from sklearn.multiclass import OneVsOneClassifier
 from sklearn.naive_bayes import GaussianNB
 
 from benchmarks.timing import Row, timed
-from perceptron import Settings, load, measure_fruit, run, studies
-from perceptron.arrays import Floats, Ints
+from perceptron import Settings, load, measure_fruit, run
+from perceptron.analysis import studies
+from perceptron.analysis.separability import find_separator
 from perceptron.checking.example import half_step_example
 from perceptron.checking.verdict import check_run
-from perceptron.dataset import Column, Dataset
-from perceptron.formatting import percent
+from perceptron.core.arrays import Floats, Ints
+from perceptron.core.dataset import Column, Dataset
+from perceptron.core.formatting import percent
+from perceptron.core.progress import Progress
+from perceptron.experiment.split import split_rows
 from perceptron.learners.naive_bayes import fit_gaussian
-from perceptron.problem import pose
-from perceptron.progress import Progress
 from perceptron.report.pack import pack
-from perceptron.separability import find_separator
 from scripts.draw_fruit import FRUIT, draw
 
 EPOCHS = 50
@@ -29,7 +30,7 @@ Split = tuple[Floats, Ints, Floats, Ints]
 
 
 def _split(data: Dataset, settings: Settings) -> Split:
-    problem = pose(data, settings)
+    problem = split_rows(data, settings)
     return data.x[problem.train.rows], problem.train.y, data.x[problem.test.rows], problem.test.y
 
 
@@ -80,7 +81,7 @@ def _two_classes(data: Dataset, classes: tuple[str, ...], name: str, repeats: in
         "`GaussianNB`",
         timed(lambda: GaussianNB().fit(x, y).predict(test_x), repeats),
     )
-    seconds = timed(lambda: find_separator(pose(data, settings)), 3)
+    seconds = timed(lambda: find_separator(split_rows(data, settings)), 3)
     yield Row("Separability", "library", name, seconds)
 
 
@@ -150,7 +151,9 @@ def _studies(letters: Dataset) -> Iterator[Row]:
             "Check my work",
             "library",
             data.name,
-            timed(partial(check_run, pose(data, settings), *half_step_example(data, settings))),
+            timed(
+                partial(check_run, split_rows(data, settings), *half_step_example(data, settings))
+            ),
         )
     for name in ("letters", "best"):
         yield Row(

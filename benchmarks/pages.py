@@ -16,7 +16,7 @@ from benchmarks.hall import PAGES
 from benchmarks.server import CHART_MARKS, Server, chromium, serving, settle
 from benchmarks.timing import Row
 from benchmarks.visitor import visiting
-from perceptron.paths import APP_FOLDER
+from perceptron.core.paths import APP_FOLDER
 
 CHANGES = 30
 INPUTS = {"letters, A and B": "", "fruit": "data=fruit", "all 26 letters": "preset=all-pairs"}

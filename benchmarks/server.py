@@ -14,7 +14,7 @@ from pathlib import Path
 import psutil
 from playwright.sync_api import Browser, Page, sync_playwright
 
-from perceptron.paths import APP_FOLDER
+from perceptron.core.paths import APP_FOLDER
 
 CHART_MARKS = '[data-testid="stVegaLiteChart"] .role-mark path'
 

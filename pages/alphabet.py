@@ -4,18 +4,19 @@ from dataclasses import replace
 
 import streamlit as st
 
-from perceptron import link
+from perceptron.analysis.ladder import PUBLISHED_FOR_LETTERS, climb
+from perceptron.analysis.studies import pair_accuracies
 from perceptron.charts.comparison import accuracy_dots
 from perceptron.charts.grids import pair_map
-from perceptron.formatting import percent
-from perceptron.ladder import PUBLISHED_FOR_LETTERS, climb
+from perceptron.core.formatting import percent
+from perceptron.core.settings import Settings
 from perceptron.report import tables, words
-from perceptron.settings import Settings
-from perceptron.studies import pair_accuracies
-from perceptron.ui import display, frame, navigation, panels
-from perceptron.ui.compute import study, trained
-from perceptron.ui.visit import Visit
-from perceptron.ui.widgets import tabs
+from perceptron.sharing import link
+from perceptron.ui import display, frame, navigation
+from perceptron.ui.panels import results
+from perceptron.ui.state.visit import Visit
+from perceptron.ui.state.widgets import tabs
+from perceptron.ui.work.compute import study, trained
 
 
 def draw(visit: Visit) -> None:
@@ -58,9 +59,9 @@ def every_pair(visit: Visit) -> None:
 def all_at_once(visit: Visit) -> None:
     result = trained(visit.data, replace(visit.settings, classes=()))
     display.caption(words.setup(result))
-    panels.accuracies(result)
+    results.accuracies(result)
     display.say(words.why_it_stopped(result))
-    panels.listed_rows(result, panels.clickable_confusion(result))
+    results.listed_rows(result, results.clickable_confusion(result))
     left, right = display.side_by_side()
     with left:
         subtitle = f"The share of each class's {result.problem.scored_on} rows answered right"

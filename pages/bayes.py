@@ -4,17 +4,18 @@ import streamlit as st
 
 from perceptron.charts.features import likelihood_curves
 from perceptron.charts.points import decision_plane
-from perceptron.formatting import percent
+from perceptron.core.formatting import percent
 from perceptron.learners.naive_bayes import GaussianBayes
 from perceptron.learners.scaling import filled
 from perceptron.report import words, worked
-from perceptron.ui import display, frame, panels, rows, sidebar
-from perceptron.ui.visit import Visit
-from perceptron.ui.widgets import kept
+from perceptron.ui import display, frame
+from perceptron.ui.panels import results, rows, sidebar
+from perceptron.ui.state.visit import Visit
+from perceptron.ui.state.widgets import kept
 
 
 def draw(visit: Visit) -> None:
-    result = panels.result_of(visit)
+    result = results.result_of(visit)
     data, bayes, on = result.problem.data, result.bayes, result.problem.scored_on
     display.title(
         f"Naive Bayes: {words.headline(result)}",
@@ -23,7 +24,7 @@ def draw(visit: Visit) -> None:
     )
     display.figures(
         {
-            f"Naive Bayes, {on} accuracy": percent(panels.bayes_score(result).accuracy),
+            f"Naive Bayes, {on} accuracy": percent(results.bayes_score(result).accuracy),
             "Perceptron": percent(result.score.accuracy),
         }
     )

@@ -6,12 +6,13 @@ import streamlit as st
 
 from perceptron.checking.example import half_step_example
 from perceptron.checking.verdict import Verdict, check_run
-from perceptron.problem import Problem, pose
+from perceptron.experiment.split import Problem, split_rows
 from perceptron.report import words, worked
-from perceptron.ui import display, frame, panels
-from perceptron.ui.compute import compute
-from perceptron.ui.visit import Visit
-from perceptron.ui.widgets import kept, setting_widget
+from perceptron.ui import display, frame
+from perceptron.ui.panels import results
+from perceptron.ui.state.visit import Visit
+from perceptron.ui.state.widgets import kept, setting_widget
+from perceptron.ui.work.compute import compute
 
 
 def draw(visit: Visit) -> None:
@@ -46,9 +47,9 @@ def draw(visit: Visit) -> None:
         ),
     )
     with assumptions:
-        if panels.needs_two_classes(visit, "A run is checked for"):
+        if results.needs_two_classes(visit, "A run is checked for"):
             return
-        problem = pose(data, visit.settings)
+        problem = split_rows(data, visit.settings)
         display.say(words.exercise(problem))
 
     if st.button("Show me an example", disabled=bool(start or printed)):

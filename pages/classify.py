@@ -2,21 +2,22 @@
 
 import streamlit as st
 
-from perceptron.arrays import Floats
 from perceptron.charts.training import contribution_bars
-from perceptron.formatting import number, percent
+from perceptron.core.arrays import Floats
+from perceptron.core.formatting import number, percent
+from perceptron.experiment.result import Result
 from perceptron.learners.scaling import filled
 from perceptron.report import words, worked
-from perceptron.result import Result
-from perceptron.ui import batch, display, drawing, frame, panels, photos, rows
-from perceptron.ui.visit import Visit
-from perceptron.ui.widgets import tabs
+from perceptron.ui import display, frame
+from perceptron.ui.panels import batch, drawing, photos, results, rows
+from perceptron.ui.state.visit import Visit
+from perceptron.ui.state.widgets import tabs
 
 ONE_ROW, DRAW, PHOTO, TABLE = "Type or paste", "Draw a letter", "Fruit photo", "A whole table"
 
 
 def draw(visit: Visit) -> None:
-    result = panels.result_of(visit)
+    result = results.result_of(visit)
     display.title(f"Classify: {words.headline(result)}", words.setup(result))
     letters = result.data.preset == "letters"
     view = tabs(visit, "classify view", [ONE_ROW, *[DRAW] * letters, PHOTO, TABLE])

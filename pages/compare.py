@@ -2,20 +2,21 @@
 
 import streamlit as st
 
-from perceptron import studies
+from perceptron.analysis import studies
 from perceptron.charts.comparison import MODELS, accuracy_dots, accuracy_intervals, eta_sweep
 from perceptron.charts.grids import confusion_matrix
-from perceptron.formatting import percent
+from perceptron.core.formatting import percent
+from perceptron.experiment.result import Result
 from perceptron.report import tables, words
-from perceptron.result import Result
-from perceptron.ui import display, frame, panels
-from perceptron.ui.compute import study
-from perceptron.ui.visit import Visit
-from perceptron.ui.widgets import kept, tabs
+from perceptron.ui import display, frame
+from perceptron.ui.panels import results
+from perceptron.ui.state.visit import Visit
+from perceptron.ui.state.widgets import kept, tabs
+from perceptron.ui.work.compute import study
 
 
 def draw(visit: Visit) -> None:
-    result = panels.result_of(visit)
+    result = results.result_of(visit)
     display.title(f"Compare: {words.headline(result)}", words.setup(result))
     views = {"Against Naive Bayes": against_bayes, "Eta sweep": sweep}
     if len(result.data.classes) > 2:
@@ -24,7 +25,7 @@ def draw(visit: Visit) -> None:
 
 
 def against_bayes(visit: Visit, result: Result) -> None:
-    scores, on = (result.score, panels.bayes_score(result)), result.problem.scored_on
+    scores, on = (result.score, results.bayes_score(result)), result.problem.scored_on
     with st.container():
         if result.test_accuracy is None:
             display.caption(words.NO_TEST_ROWS)

@@ -3,15 +3,16 @@
 import numpy as np
 import streamlit as st
 
-from perceptron import link
 from perceptron.charts.features import class_counts, distribution
 from perceptron.charts.points import scatter
-from perceptron.dataset import Dataset
-from perceptron.errors import listed
+from perceptron.core.dataset import Dataset
+from perceptron.core.errors import listed
 from perceptron.report.tables import table_rows
-from perceptron.ui import bringing, display, frame, reading
-from perceptron.ui.visit import Visit
-from perceptron.ui.widgets import kept, tabs
+from perceptron.sharing import link
+from perceptron.ui import display, frame
+from perceptron.ui.panels import reading, upload
+from perceptron.ui.state.visit import Visit
+from perceptron.ui.state.widgets import kept, tabs
 
 MOST_CLASSES_AT_FIRST = 6
 FIRST_ROWS = 200
@@ -23,10 +24,10 @@ def draw(visit: Visit) -> None:
         "A table that you bring stays in your own session. A small one also travels in your link.",
     )
     ways = {
-        "Upload": bringing.uploader,
-        "Paste": bringing.paste_box,
-        "Edit points": bringing.point_editor,
-        "From photos": bringing.photo_set,
+        "Upload": upload.uploader,
+        "Paste": upload.paste_box,
+        "Edit points": upload.point_editor,
+        "From photos": upload.photo_set,
     }
     way = tabs(visit, "data view", list(ways))
     with st.container(), frame.guarded(visit):

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from perceptron.lessons import LESSONS
-from perceptron.link import VERSION
+from perceptron.sharing.lessons import LESSONS
+from perceptron.sharing.link import VERSION
 from perceptron.ui import display, frame, navigation
-from perceptron.ui.visit import Visit
+from perceptron.ui.state.visit import Visit
 
 
 def draw(_: Visit) -> None:

@@ -2,13 +2,14 @@
 
 import streamlit as st
 
+from perceptron.analysis.steps import Paging
+from perceptron.experiment.result import Result
 from perceptron.report import words
-from perceptron.result import Result
-from perceptron.steps import Paging
-from perceptron.ui import components, display, frame, panels, sidebar
+from perceptron.ui import components, display, frame
 from perceptron.ui.components import Cue
-from perceptron.ui.visit import Visit
-from perceptron.ui.widgets import bound, setting_widget
+from perceptron.ui.panels import results, sidebar
+from perceptron.ui.state.visit import Visit
+from perceptron.ui.state.widgets import bound, setting_widget
 
 TERMS = {
     "Novikoff's bound": "The most mistakes that training can make on these rows from these "
@@ -35,7 +36,7 @@ def draw(visit: Visit) -> None:
                     visit, data, "plane features", label="Features: pick two to see the plane"
                 )
     with player_place:
-        if panels.needs_two_classes(visit, "This page follows"):
+        if results.needs_two_classes(visit, "This page follows"):
             return
         if visit.settings.learner == "kernel":
             st.info(
@@ -48,7 +49,7 @@ def draw(visit: Visit) -> None:
                 type="primary",
             )
             return
-        result = panels.result_of(visit)
+        result = results.result_of(visit)
         averaged = " It answers with the mean of the weights shown here." * (
             result.settings.learner == "averaged"
         )
@@ -82,7 +83,7 @@ def play(visit: Visit, result: Result) -> None:
 def why_it_ended(result: Result) -> None:
     display.heading("Why it ended")
     display.say(words.why_it_stopped(result))
-    separator = panels.separator_of(result)
+    separator = results.separator_of(result)
     display.say(words.separability(result, separator))
     if separator is not None:
         display.figures(words.mistake_bound(result, separator), TERMS)

@@ -2,21 +2,22 @@
 
 import streamlit as st
 
+from perceptron.analysis.studies import MAX_LEAVE_ONE_OUT_ROWS
 from perceptron.charts.points import decision_plane
 from perceptron.charts.training import accuracy_by_epoch, weight_bars
 from perceptron.report import tables, words
-from perceptron.studies import MAX_LEAVE_ONE_OUT_ROWS
-from perceptron.ui import display, frame, panels
-from perceptron.ui.visit import Visit
+from perceptron.ui import display, frame
+from perceptron.ui.panels import results
+from perceptron.ui.state.visit import Visit
 
 SMALL_TABLE = 1000
 
 
 def draw(visit: Visit) -> None:
-    result = panels.result_of(visit)
+    result = results.result_of(visit)
     display.title(words.headline(result), words.setup(result))
-    with panels.accuracies(result):
-        panels.pack_button(visit, result)
+    with results.accuracies(result):
+        results.pack_button(visit, result)
     with st.container():
         if result.test_accuracy is None:
             small = result.score.rows <= MAX_LEAVE_ONE_OUT_ROWS
@@ -29,7 +30,7 @@ def draw(visit: Visit) -> None:
             and result.train_accuracy < 1
             and result.train_score.rows <= SMALL_TABLE
         ):
-            display.say(words.separability(result, panels.separator_of(result)))
+            display.say(words.separability(result, results.separator_of(result)))
 
     with display.chart_grid(len(result.classes)):
         if flat:
@@ -37,7 +38,7 @@ def draw(visit: Visit) -> None:
         if result.history is not None:
             display.draw(accuracy_by_epoch(result))
         with st.container():
-            panels.listed_rows(result, panels.clickable_confusion(result))
+            results.listed_rows(result, results.clickable_confusion(result))
         if result.weights is not None:
             display.draw(weight_bars(result, result.weights))
         with st.container():

@@ -3,11 +3,11 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from perceptron.errors import InputError
-from perceptron.settings import Settings
+from perceptron.core.errors import InputError
+from perceptron.core.settings import Settings
 
 if TYPE_CHECKING:
-    from perceptron.experiment import run
+    from perceptron.experiment.run import run
     from perceptron.handwriting import read_drawing
     from perceptron.sources.fruit import measure_fruit
     from perceptron.sources.loading import load
@@ -19,7 +19,7 @@ _HOMES = {
     "load": "sources.loading",
     "measure_fruit": "sources.fruit",
     "read_drawing": "handwriting",
-    "run": "experiment",
+    "run": "experiment.run",
 }
 
 

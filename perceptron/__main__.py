@@ -9,11 +9,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
-from perceptron.errors import InputError
-from perceptron.options import Options, Whole
-from perceptron.paths import APP_FOLDER
-from perceptron.settings import PRESETS, Settings
-from perceptron.table_options import TableOptions
+from perceptron.core.errors import InputError
+from perceptron.core.options import Options, Whole
+from perceptron.core.paths import APP_FOLDER
+from perceptron.core.settings import PRESETS, Settings
+from perceptron.core.table_options import TableOptions
 
 DEFAULT_PORT = 8501
 
@@ -77,9 +77,9 @@ def _train(arguments: argparse.Namespace) -> None:
     for stop in {"SIGINT", "SIGPIPE"} & set(dir(signal)):
         signal.signal(getattr(signal, stop), signal.SIG_DFL)
 
-    from perceptron import link
-    from perceptron.experiment import run
+    from perceptron.experiment.run import run
     from perceptron.report.words import summary
+    from perceptron.sharing import link
     from perceptron.sources.built_in import BUILT_IN
     from perceptron.sources.loading import load
 

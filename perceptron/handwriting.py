@@ -7,10 +7,10 @@ from string import ascii_uppercase
 
 import numpy as np
 
-from perceptron.arrays import Flags, Floats
+from perceptron.core.arrays import Flags, Floats
+from perceptron.core.paths import DATA_FOLDER
 from perceptron.learners.kernel import KernelModel
 from perceptron.learners.metric import Metric
-from perceptron.paths import DATA_FOLDER
 from perceptron.sources.drawing.attributes import measure_attributes, rasterize
 from perceptron.sources.drawing.edges import edge_maps
 from perceptron.sources.drawing.ink import Strokes, read_ink

@@ -9,12 +9,12 @@ from dataclasses import replace
 import numpy as np
 from scipy.linalg import block_diag
 
-from perceptron.arrays import Floats, Ints
+from perceptron.core.arrays import Floats, Ints
+from perceptron.core.progress import Progress
 from perceptron.handwriting import LETTERS, READER_FILE, measure_ink, save_reader
 from perceptron.learners.history import StopRule
 from perceptron.learners.kernel import KernelModel, train_kernel
 from perceptron.learners.metric import Metric
-from perceptron.progress import Progress
 from perceptron.sources.drawing.edges import EDGE_MEASURES
 from perceptron.sources.drawing.ink import read_ink
 from perceptron.sources.drawing.templates import Template, draw, load_templates

@@ -11,7 +11,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from perceptron import measure_fruit
-from perceptron.paths import DATA_FOLDER
+from perceptron.core.paths import DATA_FOLDER
 
 SIZE = 360
 CRIMSON, RED, YELLOW, GREEN, BROWN = (

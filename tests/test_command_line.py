@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from perceptron import Settings, run
-from perceptron.paths import APP_FOLDER
+from perceptron.core.paths import APP_FOLDER
 
 
 def perceptron(*arguments):

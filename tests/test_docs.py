@@ -6,9 +6,9 @@ import sys
 import pytest
 
 from perceptron import Settings
-from perceptron.link import open_link
-from perceptron.paths import APP_FOLDER
-from perceptron.settings import PRESETS
+from perceptron.core.paths import APP_FOLDER
+from perceptron.core.settings import PRESETS
+from perceptron.sharing.link import open_link
 from scripts.draw_fruit import FRUIT, draw
 
 PAGES = {

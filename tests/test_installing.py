@@ -9,8 +9,8 @@ import pytest
 from benchmarks.server import Server, free_port, wait_for_port
 from benchmarks.visitor import visiting
 from perceptron import run
-from perceptron.formatting import percent
-from perceptron.paths import APP_FOLDER
+from perceptron.core.formatting import percent
+from perceptron.core.paths import APP_FOLDER
 
 
 async def first_figures(port):

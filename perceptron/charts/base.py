@@ -12,7 +12,7 @@ from typing import Any
 
 import altair as alt
 
-from perceptron.arrays import Columns, records
+from perceptron.core.arrays import Columns, records
 
 # Okabe and Ito's colour-blind-safe set. Past eight classes, shapes tell them apart.
 CLASS_COLOURS = (

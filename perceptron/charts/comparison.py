@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import altair as alt
 import numpy as np
 
-from perceptron.arrays import Floats
+from perceptron.analysis.studies import Sweep
 from perceptron.charts.base import (
     AUTO_RANGE,
     MAIN,
@@ -17,9 +17,9 @@ from perceptron.charts.base import (
     source,
     tooltips,
 )
-from perceptron.evaluation import Score
-from perceptron.formatting import percents
-from perceptron.studies import Sweep
+from perceptron.core.arrays import Floats
+from perceptron.core.formatting import percents
+from perceptron.experiment.metrics import Score
 
 MODELS = ("Perceptron", "Naive Bayes")
 _PERCENT = alt.Axis(format=".1~%")

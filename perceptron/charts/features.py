@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import altair as alt
 import numpy as np
 
-from perceptron.arrays import Floats
 from perceptron.charts.base import INK, Chart, Design, chart, class_colour, design, source, tooltips
-from perceptron.dataset import Dataset
-from perceptron.formatting import numbers, percents
+from perceptron.core.arrays import Floats
+from perceptron.core.dataset import Dataset
+from perceptron.core.formatting import numbers, percents
+from perceptron.experiment.result import Result
 from perceptron.learners.naive_bayes import GaussianBayes
 from perceptron.learners.scaling import filled
-from perceptron.result import Result
 
 _BINS = 20
 _CURVE_POINTS = 120

@@ -6,11 +6,11 @@ from typing import Any
 import altair as alt
 import numpy as np
 
-from perceptron.arrays import Columns, Ints
+from perceptron.analysis.studies import PairAccuracies
 from perceptron.charts.base import PICK, TEXT, Chart, Design, chart, design, source, tooltips
-from perceptron.evaluation import Score
-from perceptron.formatting import percents
-from perceptron.studies import PairAccuracies
+from perceptron.core.arrays import Columns, Ints
+from perceptron.core.formatting import percents
+from perceptron.experiment.metrics import Score
 
 _MOST_LABELLED = 30
 _SHADES = ["rgba(11, 122, 96, 0.08)", "rgba(11, 122, 96, 1)"]  # see-through, to suit both themes

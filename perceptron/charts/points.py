@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import altair as alt
 import numpy as np
 
-from perceptron.arrays import Columns, Floats, Ints
+from perceptron.analysis.boundaries import Outline, map_of, window
 from perceptron.charts.base import (
     CLASS_COLOURS,
     INK,
@@ -19,9 +19,9 @@ from perceptron.charts.base import (
     source,
     tooltips,
 )
-from perceptron.dataset import Dataset
-from perceptron.plane import Outline, map_of, window
-from perceptron.result import Result
+from perceptron.core.arrays import Columns, Floats, Ints
+from perceptron.core.dataset import Dataset
+from perceptron.experiment.result import Result
 
 _MOST_POINTS = 800
 

@@ -3,7 +3,6 @@
 import altair as alt
 import numpy as np
 
-from perceptron.arrays import Floats, Ints
 from perceptron.charts.base import (
     INK,
     Chart,
@@ -15,8 +14,9 @@ from perceptron.charts.base import (
     source,
     tooltips,
 )
-from perceptron.formatting import numbers, percents
-from perceptron.result import Result
+from perceptron.core.arrays import Floats, Ints
+from perceptron.core.formatting import numbers, percents
+from perceptron.experiment.result import Result
 
 _MOST_EPOCHS = 600
 _MOST_BARS = 40

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from perceptron.dataset import Dataset
-from perceptron.experiment import run
-from perceptron.settings import Settings
-from perceptron.steps import Paging, steps_of
+from perceptron.analysis.steps import Paging, steps_of
+from perceptron.core.dataset import Dataset
+from perceptron.core.settings import Settings
+from perceptron.experiment.run import run
 
 
 def half_step_example(data: Dataset, settings: Settings) -> tuple[str, str]:

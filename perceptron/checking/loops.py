@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptron.arrays import Floats
-from perceptron.errors import InputError
+from perceptron.core.arrays import Floats
+from perceptron.core.errors import InputError
 from perceptron.learners.linear import output, weighted_sums
 
 MAX_STEPS = 3_000_000

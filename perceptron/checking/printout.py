@@ -6,9 +6,9 @@ from decimal import Decimal
 
 import numpy as np
 
-from perceptron.arrays import Floats
-from perceptron.errors import InputError, quoted
-from perceptron.options import LARGEST_NUMBER
+from perceptron.core.arrays import Floats
+from perceptron.core.errors import InputError, quoted
+from perceptron.core.options import LARGEST_NUMBER
 
 MAX_CHARACTERS = 2_000_000
 

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptron.arrays import Floats
 from perceptron.checking.loops import RIGHT, SLIPS, Loop, Task, Trail, follow
 from perceptron.checking.printout import Printout, read_printout
-from perceptron.errors import InputError
-from perceptron.experiment import learning_rule, training_table
+from perceptron.core.arrays import Floats
+from perceptron.core.errors import InputError
+from perceptron.experiment.run import learning_rule, training_table
+from perceptron.experiment.split import Problem
 from perceptron.learners.linear import count_correct, replay
-from perceptron.problem import Problem
 
 MAX_VALUES = 200_000  # rows x inputs
 WHEN = ("update", "epoch", "row")

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptron.arrays import Flags, Floats, Ints
+from perceptron.core.arrays import Flags, Floats, Ints
+from perceptron.core.progress import CANCELLED, Progress
 from perceptron.learners.compiling import compiled
 from perceptron.learners.history import StopRule
 from perceptron.learners.linear import (
@@ -20,7 +21,6 @@ from perceptron.learners.linear import (
     weighted_sums,
 )
 from perceptron.learners.scaling import columns_of, fit_scaling, scaled
-from perceptron.progress import CANCELLED, Progress
 
 AS_GIVEN = -1  # in place of a scaling method: the table is already filled in and scaled
 _BLOCK = 256  # rows voted on at a time, so that they stay in the fastest cache

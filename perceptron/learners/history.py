@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from perceptron.arrays import Ints
+from perceptron.core.arrays import Ints
 from perceptron.learners.compiling import compiled
 
 STOPS = ("perfect", "patience", "max_epochs")

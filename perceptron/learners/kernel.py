@@ -11,12 +11,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from perceptron.arrays import Floats, Ints
+from perceptron.core.arrays import Floats, Ints
+from perceptron.core.progress import CANCELLED, DONE, Progress
 from perceptron.learners.compiling import compiled
 from perceptron.learners.history import GO_ON, STOPS, History, StopRule, stop_reason
 from perceptron.learners.metric import Metric, fit_metric
 from perceptron.learners.similarity import Singles, add_bell, squared_distances
-from perceptron.progress import CANCELLED, DONE, Progress
 
 MAX_KERNEL_ROWS = 50_000  # training rows; the time grows with their square
 TOLERANCE = 0.05  # A shortfall under this share of the margin is not worth an update.

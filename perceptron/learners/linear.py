@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptron.arrays import Floats
+from perceptron.core.arrays import Floats
+from perceptron.core.progress import CANCELLED, DONE
 from perceptron.learners.compiling import compiled
 from perceptron.learners.history import GO_ON, StopRule, stop_reason
-from perceptron.progress import CANCELLED, DONE
 
 MISTAKES, TRAIN_CORRECT, TEST_CORRECT = 0, 1, 2  # the columns of `counts`
 HELD, ANSWERING = 0, 1  # the weights the rule holds, and those it answers with

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from perceptron.arrays import Floats, Ints
+from perceptron.core.arrays import Floats, Ints
+from perceptron.core.progress import Progress
 from perceptron.learners.compiling import compiled
 from perceptron.learners.similarity import FARTHEST, Singles, as_columns, squared_distances
-from perceptron.progress import Progress
 
 NEIGHBOURS = 8
 ROUNDS = 3  # A better metric finds better neighbours, which give a better metric.

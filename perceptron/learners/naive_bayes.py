@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from perceptron.arrays import Floats, Ints
+from perceptron.core.arrays import Floats, Ints
 
 VARIANCE_FLOOR = 1e-9  # of the largest variance, as in scikit-learn
 MOST_CATEGORIES = 100

@@ -7,7 +7,7 @@ import math
 
 import numpy as np
 
-from perceptron.arrays import Floats, Ints
+from perceptron.core.arrays import Floats, Ints
 from perceptron.learners.compiling import compiled
 
 METHODS = ("none", "range", "standard")

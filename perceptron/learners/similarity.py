@@ -7,7 +7,7 @@ memory and the processor can work on many rows at once.
 import numpy as np
 from numpy.typing import NDArray
 
-from perceptron.arrays import Floats
+from perceptron.core.arrays import Floats
 from perceptron.learners.compiling import compiled
 
 Singles = NDArray[np.float32]

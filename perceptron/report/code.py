@@ -4,8 +4,8 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader
 
+from perceptron.experiment.result import Result
 from perceptron.learners.all_pairs import LinearModel
-from perceptron.result import Result
 
 FILES = ("predict.py", "perceptron_predict.m")
 

@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader
 
-from perceptron.arrays import Columns
 from perceptron.charts.base import Chart
 from perceptron.charts.comparison import accuracy_intervals
 from perceptron.charts.grids import confusion_matrix
 from perceptron.charts.points import decision_plane
 from perceptron.charts.training import accuracy_by_epoch, weight_bars
-from perceptron.errors import listed
-from perceptron.formatting import counted, numbers, percent
+from perceptron.core.arrays import Columns
+from perceptron.core.errors import listed
+from perceptron.core.formatting import counted, numbers, percent
+from perceptron.experiment.result import Result
 from perceptron.report import tables, words
-from perceptron.result import Result
 
 _MOST_ROWS = 60
 

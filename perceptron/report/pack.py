@@ -7,12 +7,12 @@ from pathlib import Path
 
 import vl_convert
 
-from perceptron.errors import InputError, listed, quoted
+from perceptron.core.errors import InputError, listed, quoted
+from perceptron.experiment.result import Result
 from perceptron.report import tables
 from perceptron.report.code import programs
 from perceptron.report.document import charts_of, report
 from perceptron.report.spreadsheet import to_csv
-from perceptron.result import Result
 
 
 def pack(result: Result, link: str) -> dict[str, bytes]:

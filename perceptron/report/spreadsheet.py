@@ -4,7 +4,7 @@ import re
 
 import pandas as pd
 
-from perceptron.arrays import Columns
+from perceptron.core.arrays import Columns
 
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _SIGNED_NUMBER = re.compile(r"[-+](\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")

@@ -5,13 +5,13 @@ from html import escape
 
 import numpy as np
 
-from perceptron.arrays import Columns, Floats, Ints
-from perceptron.dataset import Dataset
-from perceptron.evaluation import Score
-from perceptron.formatting import percent, percents
+from perceptron.core.arrays import Columns, Floats, Ints
+from perceptron.core.dataset import Dataset
+from perceptron.core.formatting import percent, percents
+from perceptron.experiment.metrics import Score
+from perceptron.experiment.result import Result
 from perceptron.learners.all_pairs import Examples, LinearModel
 from perceptron.learners.history import STOPS
-from perceptron.result import Result
 
 
 def joined(*tables: Columns) -> Columns:

@@ -1,12 +1,12 @@
 """A result in plain sentences. All of it is plain text, which holds users' labels."""
 
-from perceptron.dataset import name_key
-from perceptron.evaluation import Score, mcnemar
-from perceptron.formatting import counted, number, percent
+from perceptron.analysis.separability import Separator
+from perceptron.core.dataset import name_key
+from perceptron.core.formatting import counted, number, percent
+from perceptron.experiment.metrics import Score, mcnemar
+from perceptron.experiment.result import Result
+from perceptron.experiment.split import Problem
 from perceptron.learners.history import MAX_EPOCHS, PATIENCE, PERFECT
-from perceptron.problem import Problem
-from perceptron.result import Result
-from perceptron.separability import Separator
 
 NO_TEST_ROWS = (
     "There are no test rows, so every figure is on the training rows, which flatters a model."

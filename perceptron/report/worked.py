@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
-from perceptron.arrays import Columns, Floats
 from perceptron.checking.verdict import Step, Verdict
-from perceptron.formatting import counted, number, numbers, percent, percents
+from perceptron.core.arrays import Columns, Floats
+from perceptron.core.formatting import counted, number, numbers, percent, percents
+from perceptron.experiment.result import Result
 from perceptron.learners.naive_bayes import GaussianBayes
 from perceptron.report.tables import joined
-from perceptron.result import Result
 
 
 def likeliest(result: Result, point: Floats, limit: int = 4) -> list[int]:

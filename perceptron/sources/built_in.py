@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptron.dataset import Column, Dataset
-from perceptron.errors import InputError, listed, quoted
-from perceptron.paths import DATA_FOLDER
+from perceptron.core.dataset import Column, Dataset
+from perceptron.core.errors import InputError, listed, quoted
+from perceptron.core.paths import DATA_FOLDER
 
 LETTER_ATTRIBUTES = {
     "x-box": "How far right the letter's box sits",

@@ -10,8 +10,8 @@ import numpy as np
 from PIL import Image, ImageOps
 from scipy import ndimage
 
-from perceptron.arrays import Flags, Floats
-from perceptron.errors import InputError
+from perceptron.core.arrays import Flags, Floats
+from perceptron.core.errors import InputError
 
 MAX_PIXELS = 60_000_000
 _SUITED_SIZES = (360, 800)  # longer sides, in pixels, for which the octagon removes just the stalk

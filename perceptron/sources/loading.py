@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from perceptron.dataset import Dataset
-from perceptron.errors import InputError, listed
+from perceptron.core.dataset import Dataset
+from perceptron.core.errors import InputError, listed
 from perceptron.sources.built_in import load_built_in
 
 
@@ -17,8 +17,8 @@ def load(source: str | Path, **options: Any) -> Dataset:
             )
         return load_built_in(source)
     # Imported here so that built-in data does not wait for pandas.
+    from perceptron.core.table_options import TableOptions
     from perceptron.sources.tables import read_file
-    from perceptron.table_options import TableOptions
 
     TableOptions.check_names(options)
     return read_file(Path(source), TableOptions(**options)).dataset

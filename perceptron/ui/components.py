@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import streamlit as st
 
+from perceptron.analysis.boundaries import window
+from perceptron.analysis.steps import Paging, steps_of
 from perceptron.charts.base import CLASS_COLOURS
-from perceptron.plane import window
-from perceptron.result import Result
-from perceptron.steps import Paging, steps_of
+from perceptron.experiment.result import Result
 
 _WEB = Path(__file__).parent / "web"
 

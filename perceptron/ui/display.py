@@ -9,8 +9,8 @@ import numpy as np
 import pyarrow as pa
 import streamlit as st
 
-from perceptron.arrays import Columns
 from perceptron.charts.base import PICK, Chart
+from perceptron.core.arrays import Columns
 from perceptron.report.tables import as_html
 
 _MOST_LISTED = 2000

@@ -8,12 +8,13 @@ from pathlib import Path
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from perceptron.errors import InputError
-from perceptron.ui import bringing, navigation, sidebar
+from perceptron.core.errors import InputError
+from perceptron.ui import navigation
 from perceptron.ui.display import plain
-from perceptron.ui.turns import taking_turn
-from perceptron.ui.visit import NoTableError, Visit
-from perceptron.ui.widgets import catching_up
+from perceptron.ui.panels import sidebar, upload
+from perceptron.ui.state.visit import NoTableError, Visit
+from perceptron.ui.state.widgets import catching_up
+from perceptron.ui.work.turns import taking_turn
 
 _ADDRESSES_IN_FLIGHT = 20
 _STYLE = f"<style>{(Path(__file__).parent / 'web' / 'page.css').read_text()}</style>"
@@ -53,7 +54,7 @@ def guarded(visit: Visit) -> Iterator[None]:
         yield
     except NoTableError as error:
         st.info(plain(str(error)))
-        bringing.uploader(visit)
+        upload.uploader(visit)
         st.page_link(
             navigation.page("data"), label="Or paste, edit or photograph one on the Data page"
         )

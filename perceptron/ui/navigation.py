@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from perceptron.paths import APP_FOLDER
+from perceptron.core.paths import APP_FOLDER
 
 TITLES = {
     "train": "Train",

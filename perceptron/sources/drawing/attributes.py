@@ -7,7 +7,7 @@ fitted so that Hershey fonts give the data's per-letter means.
 import numpy as np
 from scipy import ndimage
 
-from perceptron.arrays import Flags, Floats
+from perceptron.core.arrays import Flags, Floats
 
 HEIGHT, WIDEST = 32, 48  # pixels, before thickening
 TRIMMED = 7  # percent of the ink at each side, so that a flourish does not set the box

@@ -7,7 +7,7 @@ and neither does going over a line twice.
 import numpy as np
 from scipy import ndimage
 
-from perceptron.arrays import Floats
+from perceptron.core.arrays import Floats
 
 PIXELS = 48
 DIRECTIONS = 8

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from perceptron.arrays import Floats
-from perceptron.errors import InputError
+from perceptron.core.arrays import Floats
+from perceptron.core.errors import InputError
 
 Strokes = Iterable[ArrayLike]
 

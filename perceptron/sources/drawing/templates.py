@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 from scipy import ndimage
 
-from perceptron.arrays import Flags, Floats
+from perceptron.core.arrays import Flags, Floats
 from perceptron.sources.drawing.ink import resample
 
 TEMPLATES = Path(__file__).with_name("templates.txt")  # Its header explains the notation.

@@ -2,7 +2,7 @@
 
 import re
 
-from perceptron.errors import InputError
+from perceptron.core.errors import InputError
 from perceptron.sources.tables.limits import check_extent
 from perceptron.sources.tables.record import Record
 

@@ -11,12 +11,12 @@ from typing import Any
 
 import numpy as np
 
-from perceptron.dataset import Dataset, class_order
-from perceptron.errors import InputError
+from perceptron.core.dataset import Dataset, class_order
+from perceptron.core.errors import InputError
+from perceptron.core.table_options import TableOptions
 from perceptron.sources.tables.categories import Categories
 from perceptron.sources.tables.features import Feature, to_inputs
 from perceptron.sources.tables.limits import check_bytes, check_extent
-from perceptron.table_options import TableOptions
 
 CANONICAL = TableOptions(exact="yes")
 

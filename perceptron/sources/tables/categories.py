@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptron.arrays import Flags, Ints
-from perceptron.dataset import MAX_CLASSES, MAX_INPUTS, class_order, name_key
-from perceptron.errors import InputError, listed, quoted
-from perceptron.formatting import counted
+from perceptron.core.arrays import Flags, Ints
+from perceptron.core.dataset import MAX_CLASSES, MAX_INPUTS, class_order, name_key
+from perceptron.core.errors import InputError, listed, quoted
+from perceptron.core.formatting import counted
 from perceptron.sources.tables.fields import Field
 from perceptron.sources.tables.limits import MAX_CELL_LENGTH
 from perceptron.sources.tables.numbers import BLANKS, NA_WORDS

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 import pyarrow.compute as pc
 
-from perceptron.arrays import Flags, Floats, Ints
-from perceptron.dataset import MAX_INPUTS, Column, check_size
-from perceptron.errors import InputError, listed, quoted
-from perceptron.formatting import counted
-from perceptron.options import LARGEST_NUMBER
+from perceptron.core.arrays import Flags, Floats, Ints
+from perceptron.core.dataset import MAX_INPUTS, Column, check_size
+from perceptron.core.errors import InputError, listed, quoted
+from perceptron.core.formatting import counted
+from perceptron.core.options import LARGEST_NUMBER
 from perceptron.sources.tables.categories import Categories, read_categories
 from perceptron.sources.tables.fields import Field
 from perceptron.sources.tables.ids import has_many_words

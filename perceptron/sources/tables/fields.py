@@ -10,9 +10,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from perceptron.arrays import Flags, Floats, Ints
-from perceptron.dataset import find_name, name_key
-from perceptron.errors import InputError, listed, quoted
+from perceptron.core.arrays import Flags, Floats, Ints
+from perceptron.core.dataset import find_name, name_key
+from perceptron.core.errors import InputError, listed, quoted
 from perceptron.sources.tables.numbers import BLANKS, NA_WORDS, Cells, flags, parse_numbers, trim
 
 

@@ -4,7 +4,7 @@ import re
 
 from charset_normalizer import from_bytes
 
-from perceptron.errors import InputError
+from perceptron.core.errors import InputError
 from perceptron.sources.tables.arff import arff_to_csv, is_arff
 from perceptron.sources.tables.limits import check_bytes
 from perceptron.sources.tables.record import Record

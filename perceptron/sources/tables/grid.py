@@ -10,13 +10,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from perceptron.arrays import Flags, Ints
-from perceptron.errors import InputError
+from perceptron.core.arrays import Flags, Ints
+from perceptron.core.errors import InputError
+from perceptron.core.table_options import SEPARATORS
 from perceptron.sources.tables.dialect import Dialect, filled_width, find_dialect, split_line, tidy
 from perceptron.sources.tables.limits import check_extent
 from perceptron.sources.tables.numbers import Cells, flags, text_bytes
 from perceptron.sources.tables.record import Record
-from perceptron.table_options import SEPARATORS
 
 MAX_UNEVEN_ROWS = 100_000  # Each is parsed in Python.
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from perceptron.dataset import name_key
+from perceptron.core.dataset import name_key
 from perceptron.sources.tables.fields import Field
 from perceptron.sources.tables.label import LABEL_NAMES, could_be_classes
 from perceptron.sources.tables.numbers import is_number, is_word

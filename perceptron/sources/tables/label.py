@@ -5,8 +5,8 @@ from typing import NoReturn
 
 import numpy as np
 
-from perceptron.dataset import MAX_CLASSES
-from perceptron.errors import InputError, listed, quoted
+from perceptron.core.dataset import MAX_CLASSES
+from perceptron.core.errors import InputError, listed, quoted
 from perceptron.sources.tables.fields import Field
 
 _SURE_NAMES = {"label", "labels", "class", "classes", "target", "klasė", "klase", "klasse", "clase"}

@@ -11,10 +11,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from perceptron.arrays import Flags, Ints
-from perceptron.dataset import MAX_ROWS, check_size
-from perceptron.errors import InputError, quoted
-from perceptron.formatting import counted
+from perceptron.core.arrays import Flags, Ints
+from perceptron.core.dataset import MAX_ROWS, check_size
+from perceptron.core.errors import InputError, quoted
+from perceptron.core.formatting import counted
 from perceptron.sources.tables.dialect import COMMENT, filled_width
 from perceptron.sources.tables.fields import Field, read_field
 from perceptron.sources.tables.formats import to_text

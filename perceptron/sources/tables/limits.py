@@ -1,7 +1,7 @@
 """Limits that are checked before a table is built. The data set has its own as well."""
 
-from perceptron.dataset import MAX_CELLS, MAX_INPUTS, MAX_ROWS, check_size
-from perceptron.errors import InputError
+from perceptron.core.dataset import MAX_CELLS, MAX_INPUTS, MAX_ROWS, check_size
+from perceptron.core.errors import InputError
 
 MAX_BYTES = 50 * 2**20
 MAX_UNPACKED_BYTES = 100 * 2**20

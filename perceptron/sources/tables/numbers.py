@@ -9,8 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from perceptron.arrays import Flags, Floats, Ints
-from perceptron.errors import InputError, quoted
+from perceptron.core.arrays import Flags, Floats, Ints
+from perceptron.core.errors import InputError, quoted
 
 Cells: TypeAlias = Any  # an Arrow array of strings
 

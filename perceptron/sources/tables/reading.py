@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from perceptron.dataset import Dataset, check_size
-from perceptron.errors import InputError, listed, quoted
+from perceptron.core.dataset import Dataset, check_size
+from perceptron.core.errors import InputError, listed, quoted
+from perceptron.core.table_options import GUESS, TableOptions
 from perceptron.sources.tables.canonical import CANONICAL, read_canonical
 from perceptron.sources.tables.categories import read_classes, unlabelled_rows
 from perceptron.sources.tables.features import read_feature, to_inputs
@@ -14,7 +15,6 @@ from perceptron.sources.tables.label import could_be_classes, guess_label
 from perceptron.sources.tables.layout import read_layout
 from perceptron.sources.tables.limits import MAX_BYTES, check_bytes
 from perceptron.sources.tables.record import Record
-from perceptron.table_options import GUESS, TableOptions
 
 
 @dataclass(frozen=True)

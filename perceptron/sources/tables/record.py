@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from perceptron.arrays import Ints
-from perceptron.errors import listed
-from perceptron.table_options import TableOptions
+from perceptron.core.arrays import Ints
+from perceptron.core.errors import listed
+from perceptron.core.table_options import TableOptions
 
 
 @dataclass

@@ -11,10 +11,11 @@ import pandas as pd
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from perceptron.arrays import Ints
-from perceptron.dataset import MAX_CLASSES, Column, Dataset, check_size, find_name
-from perceptron.errors import InputError, listed, quoted
-from perceptron.formatting import counted
+from perceptron.core.arrays import Ints
+from perceptron.core.dataset import MAX_CLASSES, Column, Dataset, check_size, find_name
+from perceptron.core.errors import InputError, listed, quoted
+from perceptron.core.formatting import counted
+from perceptron.core.table_options import GUESS, TableOptions
 from perceptron.sources.tables.features import check_finite
 from perceptron.sources.tables.fields import Field
 from perceptron.sources.tables.header import is_header
@@ -22,7 +23,6 @@ from perceptron.sources.tables.ids import why_not_a_feature
 from perceptron.sources.tables.layout import Layout, read_layout
 from perceptron.sources.tables.numbers import BLANKS, NA_WORDS, is_number, is_word
 from perceptron.sources.tables.record import Record, on_lines
-from perceptron.table_options import GUESS, TableOptions
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,8 +9,8 @@ from typing import Any
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from perceptron.dataset import find_name
-from perceptron.errors import InputError, listed, quoted
+from perceptron.core.dataset import find_name
+from perceptron.core.errors import InputError, listed, quoted
 from perceptron.sources.tables.limits import MAX_UNPACKED_BYTES, MAX_WORKBOOK_CELLS
 from perceptron.sources.tables.record import Record
 

@@ -1,0 +1,1 @@
+"""Questions about an experiment that its result alone does not answer."""

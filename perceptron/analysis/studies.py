@@ -1,0 +1,99 @@
+"""Questions that take many runs: other etas, other pairs of classes, other rows."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from perceptron.core.arrays import Floats, Ints
+from perceptron.core.dataset import Dataset
+from perceptron.core.errors import InputError, quoted
+from perceptron.core.progress import Progress
+from perceptron.core.settings import Settings
+from perceptron.experiment.limits import check_workload
+from perceptron.experiment.metrics import Score
+from perceptron.experiment.run import run, train_each_pair
+from perceptron.experiment.split import split_rows
+from perceptron.learners.all_pairs import class_pairs
+from perceptron.learners.scaling import METHODS
+
+SWEEP_ETAS = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0)
+SWEEP_SEEDS = 10
+FEWER_SEEDS = 3  # for the learners that take longer
+MAX_LEAVE_ONE_OUT_ROWS = 300
+
+
+class Sweep(NamedTuple):
+    etas: Floats
+    accuracies: Floats  # etas by seeds; the experiment's own seed is the first
+
+
+def sweep_eta(data: Dataset, settings: Settings, progress: Progress) -> Sweep:
+    """For each seed, every eta starts from the same weights, split and row order."""
+    problem = split_rows(data, settings)
+    etas = sorted({*SWEEP_ETAS, settings.eta})
+    single = len(problem.classes) == 2 and settings.learner != "kernel"
+    accuracies = np.empty((len(etas), SWEEP_SEEDS if single else FEWER_SEEDS))
+    check_workload(problem, accuracies.size)
+    step = progress.part(1 / accuracies.size)
+    for i, j in np.ndindex(accuracies.shape):
+        changed = replace(settings, eta=etas[i], seed=(settings.seed + j) % 2**32)
+        accuracies[i, j] = run(data, changed, step).score.accuracy
+    return Sweep(np.array(etas), accuracies)
+
+
+class PairAccuracies(NamedTuple):
+    classes: tuple[str, ...]
+    pairs: Ints  # places in `classes`; the first of each is +1
+    accuracies: Floats  # on the pair's test rows, or on its training rows if it has none
+    scored_on: str
+
+
+def pair_accuracies(
+    data: Dataset, settings: Settings, first: str | None, progress: Progress
+) -> PairAccuracies:
+    """Every pair of the data's classes, or `first` against each other one, as a run of its own."""
+    problem = split_rows(data, replace(settings, classes=()))
+    pairs = class_pairs(len(data.classes))
+    if first is not None:
+        [plus] = data.find_classes([first])
+        pairs = np.array([(plus, minus) for minus in range(len(data.classes)) if minus != plus])
+    largest = np.argsort(np.bincount(problem.train.y))[-2:]
+    check_workload(split_rows(data, replace(settings, classes=_names(data, largest))), len(pairs))
+    if settings.learner == "kernel":
+        step = progress.part(1 / len(pairs))
+        runs = (run(data, replace(settings, classes=_names(data, pair)), step) for pair in pairs)
+        return PairAccuracies(
+            data.classes, pairs, np.array([each.score.accuracy for each in runs]), problem.scored_on
+        )
+    method = METHODS.index(settings.scale)
+    _, figures = train_each_pair(problem, problem.data.x, method, pairs, progress)
+    correct = np.where(figures.test_rows, figures.test_correct, figures.train_correct)
+    rows = np.where(figures.test_rows, figures.test_rows, figures.train_rows)
+    return PairAccuracies(data.classes, pairs, correct / rows, problem.scored_on)
+
+
+def _names(data: Dataset, places: Ints) -> tuple[str, ...]:
+    return tuple(data.classes[i] for i in places)
+
+
+def leave_one_out(data: Dataset, settings: Settings, progress: Progress) -> tuple[Score, Score]:
+    """The perceptron's and Naive Bayes' answers for each row, after training on all the others."""
+    problem = split_rows(data, replace(settings, split="none", order="file"))
+    rows, truth = problem.train
+    if len(rows) > MAX_LEAVE_ONE_OUT_ROWS:
+        raise InputError(
+            f"Leave-one-out is for up to {MAX_LEAVE_ONE_OUT_ROWS} rows, not {len(rows):,}."
+        )
+    if (counts := np.bincount(truth)).min() < 2:
+        raise InputError(
+            "Leave-one-out needs two rows of every class, "
+            f"and class {quoted(problem.classes[counts.argmin()])} has only one."
+        )
+    check_workload(problem, len(rows))
+    answers = np.empty((2, len(rows)), np.int64)
+    for i in range(len(rows)):
+        others = ",".join(map(str, np.delete(rows, i) + 1))
+        result = run(data, replace(settings, split=f"rows:{others}"), progress.part(1 / len(rows)))
+        answers[:, i] = result.score.predicted[0], result.bayes_score.predicted[0]
+    return Score(truth, answers[0], len(counts)), Score(truth, answers[1], len(counts))

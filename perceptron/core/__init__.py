@@ -1,0 +1,1 @@
+"""Plain values that every layer uses: errors, data sets, settings and numbers."""

@@ -1,0 +1,221 @@
+"""A table of labelled rows, as numbers."""
+
+import hashlib
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from perceptron.core.arrays import Floats, Ints
+from perceptron.core.errors import InputError, listed, quoted
+from perceptron.core.options import LARGEST_NUMBER, to_number
+
+MAX_ROWS = 1_000_000
+MAX_INPUTS = 1_000
+MAX_CLASSES = 100
+MAX_CELLS = 30_000_000
+
+
+def name_key(name: str) -> str | float:
+    """What two spellings of one name share: 1, +1 and 1.0 agree, and so do "A b" and "a  B"."""
+    try:
+        number = to_number(name)
+    except ValueError:
+        number = math.nan
+    return number if math.isfinite(number) else "".join(name.split()).casefold()
+
+
+def find_name(name: str, names: Sequence[str]) -> int | None:
+    """Where `name` stands: spelled exactly, or else in the one other spelling that fits."""
+    if name in names:
+        return names.index(name)
+    matches = [i for i, other in enumerate(names) if name_key(other) == name_key(name)]
+    return matches[0] if len(matches) == 1 else None
+
+
+def class_order(labels: Iterable[str]) -> tuple[str, ...]:
+    """Sorted, numbers by value. Of 1/-1 or 1/0, 1 comes first, so that it is the +1 class."""
+    keys = {label: name_key(label) for label in labels}
+    ordered = sorted(keys, key=lambda label: (isinstance(keys[label], str), keys[label], label))
+    return tuple(ordered[::-1] if set(keys.values()) in ({1, -1}, {1, 0}) else ordered)
+
+
+def check_size(rows: int, inputs: int, classes: int = 0) -> None:
+    """Refuse a table past the limits. Readers call this before they build one."""
+    for count, limit, what in (
+        (rows, MAX_ROWS, "rows"),
+        (inputs, MAX_INPUTS, "features (each value of a text column counts as one)"),
+        (classes, MAX_CLASSES, "classes"),
+        (rows * inputs, MAX_CELLS, "values (rows x features)"),
+    ):
+        if count > limit:
+            raise InputError(f"The table has {count:,} {what}; the limit is {limit:,}.")
+
+
+@dataclass(frozen=True)
+class Column:
+    """One feature. A text feature becomes a 0-or-1 input for each of its categories."""
+
+    name: str
+    categories: tuple[str, ...] = ()
+    levels: int = 0  # if set, every value is a whole number from 0 to levels - 1
+    meaning: str = ""
+
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        return tuple(f"{self.name}={each}" for each in self.categories) or (self.name,)
+
+    def encode(self, cell: Any, may_be_missing: bool) -> list[float]:
+        """One cell as inputs. A missing number is NaN; unknown or missing text sets no input."""
+        if self.categories:
+            found = find_name(str(cell).strip(), self.categories)
+            return [float(i == found) for i in range(len(self.categories))]
+        try:
+            number = math.nan if cell is None else to_number(cell)
+        except (TypeError, ValueError, OverflowError):
+            number = math.inf
+        if self.levels and not (number.is_integer() and 0 <= number < self.levels):
+            rule = f"a whole number from 0 to {self.levels - 1}"
+        elif abs(number) <= LARGEST_NUMBER or (math.isnan(number) and may_be_missing):
+            return [number]
+        else:
+            rule = "a finite number"
+        raise InputError(f"{quoted(self.name)} must be {rule}, not {quoted(cell)}.")
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    name: str
+    columns: tuple[Column, ...]
+    x: Floats  # rows by inputs; NaN where a number is missing
+    y: Ints  # each row's place in `classes`
+    classes: tuple[str, ...]
+    label: str = "label"
+    notes: tuple[str, ...] = ()  # what was left out or assumed, and why
+    preset: str = "table"
+    credit: str = ""  # only built-in data has one
+
+    def __post_init__(self) -> None:
+        check_size(len(self.x), len(self.inputs), len(self.classes))
+        if len(self.classes) < 2:
+            raise InputError(
+                f"The label {quoted(self.label)} has only one class, {listed(self.classes)}. "
+                "A perceptron needs at least two."
+            )
+        for name, dtype in (("x", np.float64), ("y", np.int64)):
+            # Results are cached by digest, so the arrays must never change.
+            frozen = np.ascontiguousarray(getattr(self, name), dtype).view()
+            frozen.flags.writeable = False
+            object.__setattr__(self, name, frozen)
+        if (
+            np.fmax.reduce(self.x, None) > LARGEST_NUMBER
+            or np.fmin.reduce(self.x, None) < -LARGEST_NUMBER
+        ):
+            row, place = np.argwhere(np.abs(self.x) > LARGEST_NUMBER)[0]
+            raise InputError(
+                f"Row {row + 1} of {quoted(self.inputs[place])} is infinite or too large "
+                f"({self.x[row, place]:g}). Replace it, or leave the cell empty."
+            )
+
+    @classmethod
+    def from_labels(
+        cls, name: str, columns: Sequence[Column], x: Any, labels: Sequence[str], **details: Any
+    ) -> Self:
+        classes = class_order(set(labels))
+        place = {label: i for i, label in enumerate(classes)}
+        y = np.array([place[label] for label in labels])
+        return cls(name, tuple(columns), np.array(x, np.float64), y, classes, **details)
+
+    @property
+    def built_in(self) -> bool:
+        return bool(self.credit)
+
+    @cached_property
+    def features(self) -> tuple[str, ...]:
+        return tuple(column.name for column in self.columns)
+
+    @cached_property
+    def inputs(self) -> tuple[str, ...]:
+        """The names of the columns of `x`: the features, with text ones one-hot encoded."""
+        return tuple(name for column in self.columns for name in column.inputs)
+
+    @cached_property
+    def class_rows(self) -> tuple[Ints, ...]:
+        counts = np.bincount(self.y, minlength=len(self.classes))
+        return tuple(np.split(np.argsort(self.y, kind="stable"), counts.cumsum()[:-1]))
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Of the numbers and classes alone. Links carry it, so its recipe must not change."""
+        digest = hashlib.sha256(ascii((self.x.shape, self.classes)).encode())
+        digest.update(np.where(np.isnan(self.x), np.inf, self.x).data)  # NaN has many bit patterns
+        digest.update(self.y.data)
+        return digest.hexdigest()[:32]
+
+    @cached_property
+    def digest(self) -> str:
+        """Covers names and notes too, so a cached result never shows another visitor's words."""
+        words = (self.fingerprint, self.name, self.columns, self.label, self.notes, self.credit)
+        return hashlib.sha256(ascii(words).encode()).hexdigest()
+
+    def find_classes(self, names: Sequence[str]) -> list[int]:
+        return self._find(names, self.classes, "class")
+
+    def with_features(self, names: Sequence[str]) -> Self:
+        """Only the named features, in that order. No names: all of them."""
+        if not names:
+            return self
+        chosen = self._find(names, self.features, "feature")
+        owner = np.repeat(range(len(self.columns)), [len(each.inputs) for each in self.columns])
+        places = np.concatenate([np.flatnonzero(owner == i) for i in chosen])
+        return replace(self, columns=tuple(self.columns[i] for i in chosen), x=self.x[:, places])
+
+    def _find(self, names: Sequence[str], known: tuple[str, ...], kind: str) -> list[int]:
+        places: list[int] = []
+        for name in names:
+            place = find_name(name, known)
+            if place is None:
+                raise InputError(f"This data has no {kind} {quoted(name)}. It has {listed(known)}.")
+            if place in places:
+                raise InputError(f"The same {kind}, {quoted(name)}, is chosen twice. Pick another.")
+            places.append(place)
+        return places or list(range(len(known)))
+
+    def encode(self, rows: Any) -> Floats:
+        """New rows, with one cell for each feature, as inputs like those in `x`."""
+        cells = np.asarray(rows, dtype=getattr(rows, "dtype", object))
+        width = len(self.columns)
+        if cells.shape[:1] == (0,):
+            return np.empty((0, len(self.inputs)))
+        if cells.ndim != 2:
+            raise InputError(f"Give a list of rows, each with {width} values.")
+        if cells.shape[1] != width:
+            raise InputError(
+                f"A row needs {width} values ({listed(self.features)}), not {cells.shape[1]}."
+            )
+        return np.hstack(
+            [self._encode_column(*each) for each in zip(self.columns, cells.T, strict=True)]
+        )
+
+    def _encode_column(self, column: Column, cells: Any) -> Floats:
+        import pandas as pd  # not needed for training, and slow to import
+
+        codes, distinct = pd.factorize(cells, use_na_sentinel=False)
+        encoded = np.array([column.encode(cell, not self.built_in) for cell in distinct])
+        return np.asarray(encoded[codes])
+
+    def cells(self, rows: Ints) -> list[Any]:
+        """The inverse of `encode`, a column at a time. Missing text is None."""
+        x, start, cells = self.x[rows], 0, []
+        for column in self.columns:
+            inputs = x[:, start : start + len(column.inputs)]
+            start += inputs.shape[1]
+            if column.categories:
+                codes = np.where(inputs.any(axis=1), inputs.argmax(axis=1), -1)
+                cells.append(np.array([*column.categories, None])[codes])
+            else:
+                cells.append(inputs[:, 0].astype(np.int64) if column.levels else inputs[:, 0])
+        return cells

@@ -1,0 +1,234 @@
+"""Every setting of an experiment, declared once, and the presets."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Self
+
+from perceptron.core.errors import InputError, quoted
+from perceptron.core.options import (
+    Choice,
+    Kind,
+    Names,
+    Numbers,
+    Option,
+    Options,
+    Real,
+    Whole,
+    option,
+)
+
+MAX_EPOCHS = 100_000
+
+
+class SplitRule(Kind):
+    @property
+    def rule(self) -> str:
+        return "halves, none, first:N, rows:1,2,3 (from 1) or random:SHARE (between 0 and 1)"
+
+    def read(self, value: Any) -> str:
+        method, _, argument = (part.strip() for part in str(value).lower().partition(":"))
+        row_number = Whole(1, 10**9).read
+        if method in ("halves", "none") and not argument:
+            return method
+        if method == "first":
+            return f"first:{row_number(argument)}"
+        if method == "rows" and (rows := argument.replace(",", " ").split()):
+            return "rows:" + ",".join(map(str, sorted({row_number(row) for row in rows})))
+        if method == "random" and (share := Real(1).read(argument)) < 1:
+            return f"random:{share}"
+        raise ValueError(value)
+
+
+@dataclass(frozen=True)
+class Settings(Options):
+    """How to run an experiment. The defaults are the `letters` preset."""
+
+    classes: tuple[str, ...] = option(
+        ("A", "B"),
+        Names(),
+        "Classes",
+        "The classes to tell apart. Of two, the first is +1. Empty: all.",
+    )
+    features: tuple[str, ...] = option(
+        (),
+        Names(),
+        "Features",
+        "The columns to learn from. Empty: all. Two can be drawn as a plane.",
+    )
+    learner: str = option(
+        "classic",
+        Choice(("classic", "averaged", "kernel")),
+        "Learner",
+        "Classic is the textbook rule, averaged answers with the mean of all the weights it held, "
+        "and kernel can learn a curved boundary.",
+    )
+    eta: float = option(
+        0.2, Real(1), "Learning rate (eta)", "How far the weights move at each mistake."
+    )
+    seed: int = option(
+        0,
+        Whole(0, 2**32 - 1),
+        "Seed",
+        "Fixes all that is random: starting weights, shuffling and a random split.",
+    )
+    max_epochs: int = option(
+        1000,
+        Whole(1, MAX_EPOCHS),
+        "Epochs at most",
+        "An epoch is one pass through the training rows.",
+    )
+    init: str = option(
+        "uniform",
+        Choice(("uniform", "normal", "zeros")),
+        "Starting weights",
+        "Drawn uniformly from (-1, 1), drawn from a standard normal, or all zero.",
+    )
+    weights: tuple[float, ...] = option(
+        (),
+        Numbers(),
+        "Typed starting weights",
+        "One for each input, then the bias. They replace the drawn ones.",
+    )
+    zero: str = option(
+        "positive",
+        Choice(("positive", "negative")),
+        "A sum of exactly 0 is",
+        "Positive outputs +1 when the sum is >= 0; negative only when it is > 0.",
+    )
+    patience: int = option(
+        10,
+        Whole(0, MAX_EPOCHS),
+        "Patience",
+        "Stop after this many epochs in a row without a new best training accuracy. 0: never.",
+    )
+    keep: str = option(
+        "best",
+        Choice(("best", "last")),
+        "Weights to keep",
+        "Those of the earliest epoch with the best training accuracy, or of the last epoch.",
+    )
+    order: str = option(
+        "file",
+        Choice(("file", "shuffled")),
+        "Row order",
+        "Visit training rows as they stand in the file, or shuffled once by the seed.",
+    )
+    scale: str = option(
+        "none",
+        Choice(("none", "range", "standard")),
+        "Scaling",
+        "None, to the range 0 to 1, or to mean 0 and deviation 1. Fitted on training rows only.",
+    )
+    split: str = option(
+        "halves",
+        SplitRule(),
+        "Split",
+        "Which rows train: halves (of each class), first:16000, rows:1,2,3, "
+        "random:0.3 (the share that tests) or none (all train).",
+    )
+    bayes: str = option(
+        "gaussian",
+        Choice(("gaussian", "categorical")),
+        "Naive Bayes",
+        "Gaussian fits a bell curve to each feature; categorical counts each value.",
+    )
+    gamma: float = option(
+        0.0,
+        Real(1000, zero_allowed=True),
+        "Kernel gamma",
+        "How fast a row's influence fades with distance. 0: "
+        "chosen from the distance between classes.",
+    )
+    margin: float = option(
+        1.0,
+        Real(1000, zero_allowed=True),
+        "Kernel margin",
+        "Update until the true class leads by this much. 0: on mistakes only.",
+    )
+    metric: str = option(
+        "learned",
+        Choice(("learned", "plain")),
+        "Kernel metric",
+        "Learned discounts the directions in which neighbours of one class differ; "
+        "plain is ordinary distance.",
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for kind, names in (("class", self.classes), ("feature", self.features)):
+            if len(set(names)) < len(names):
+                twice = next(name for i, name in enumerate(names) if name in names[:i])
+                raise InputError(
+                    f"The same {kind}, {quoted(twice)}, is chosen twice. Pick another."
+                )
+        if len(self.classes) == 1:
+            raise InputError(
+                f"Only one class, {quoted(self.classes[0])}, is chosen. Pick two or more."
+            )
+
+    @classmethod
+    def preset(cls, name: str, **changes: Any) -> Self:
+        """A preset's settings, with any changes."""
+        cls.check_names(changes)
+        return cls(**{**PRESETS[PRESET.read(name)].values, **changes})
+
+
+class Preset(NamedTuple):
+    summary: str
+    values: dict[str, Any]
+
+
+_LAB = {
+    "classes": (),
+    "eta": 0.1,
+    "init": "normal",
+    "zero": "negative",
+    "split": "none",
+    "patience": 0,
+    "keep": "last",
+    "max_epochs": 10_000,
+}
+
+PRESETS = {
+    "letters": Preset("The letter exercise: wait 10 epochs for a gain, keep the best weights.", {}),
+    "letters-strict": Preset(
+        "The letter exercise read literally: stop at the first epoch with no gain, "
+        "keep the last weights.",
+        {"patience": 1, "keep": "last"},
+    ),
+    "lab": Preset("The two-feature lab: train on every row until none is wrong.", _LAB),
+    "lab-template": Preset(
+        "The lab as the course's MATLAB template trains it: on rows 1, 2, 3, 10 and 11.",
+        {**_LAB, "split": "rows:1,2,3,10,11"},
+    ),
+    "all-pairs": Preset(
+        "One perceptron for each pair of classes, and a vote.", {"classes": (), "scale": "range"}
+    ),
+    "best": Preset(
+        "The kernel perceptron on all 26 letters, trained on the first 16,000 rows.",
+        {
+            "classes": (),
+            "learner": "kernel",
+            "split": "first:16000",
+            "eta": 0.7,
+            "max_epochs": 10,
+            "patience": 0,
+            "keep": "last",
+            "order": "shuffled",
+        },
+    ),
+    "table": Preset(
+        "A safe start for any table: averaged, scaled and shuffled, with 30% of rows to test.",
+        {
+            "classes": (),
+            "learner": "averaged",
+            "scale": "standard",
+            "order": "shuffled",
+            "split": "random:0.3",
+            "max_epochs": 100,
+        },
+    ),
+}
+
+PRESET = Option(
+    "preset", Choice(tuple(PRESETS)), "Preset", "A named set of settings to start from."
+)

@@ -1,0 +1,1 @@
+"""Data and settings in, a result out."""

@@ -1,0 +1,1 @@
+"""Experiments as links, and the lessons made of them."""

@@ -1,0 +1,171 @@
+"""The sidebar, which defines the experiment."""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from perceptron.core.dataset import Dataset
+from perceptron.core.settings import PRESET, PRESETS, Settings
+from perceptron.sharing import link
+from perceptron.sources.built_in import BUILT_IN
+from perceptron.ui.display import caption
+from perceptron.ui.state.visit import Visit
+from perceptron.ui.state.widgets import bound, setting_widget
+
+_ETAS = (0.001, 0.002, 0.005, 0.01, 0.02, *(step / 20 for step in range(1, 21)))
+_UP_FRONT = ("classes", "learner", "eta", "seed")
+_KERNEL_ONLY = ("gamma", "margin", "metric")
+_LINEAR_ONLY = ("init", "weights", "zero")
+_STRICT_OR_NOT = (
+    "letters waits 10 epochs for a gain and keeps the best weights; "
+    "letters-strict stops at the first epoch with no gain and keeps the last."
+)
+_TEMPLATE_ROWS = 11
+
+
+def show(visit: Visit) -> None:
+    sources = {name: each.title for name, each in BUILT_IN.items()} | {link.OWN: "Your own table"}
+    bound(
+        st.selectbox,
+        "Data",
+        "source",
+        visit.source,
+        visit.choose_source,
+        options=list(sources),
+        format_func=sources.get,
+    )
+    data = visit.data_if_any
+    if data is None:
+        return
+    _classes(visit, data)
+    _eta_and_seed(visit)
+    setting_widget(visit, "learner")
+    _presets(visit, data)
+    folded = st.expander("More settings", key="more", on_change="rerun")
+    if folded.open:
+        with folded:
+            _other_settings(visit, data)
+
+
+def _classes(visit: Visit, data: Dataset) -> None:
+    noun, nouns = (
+        ("letter", "letters") if data.label == "letter" and data.built_in else ("class", "classes")
+    )
+    chosen = [name for name in visit.entered["classes"] if name in data.classes] or list(
+        data.classes
+    )
+    pair = [*chosen, *(name for name in data.classes if name not in chosen)][:2]
+
+    def pick(place: int) -> Callable[[str], None]:
+        return lambda name: visit.change(classes=(name, pair[1]) if place == 0 else (pair[0], name))
+
+    def widen(many: bool) -> None:
+        visit.many_classes = many
+        visit.change(classes=() if many else tuple(pair))
+
+    with st.container():
+        if visit.many_classes and len(data.classes) > 2:
+            everything = f"All {len(data.classes)} {nouns}"
+            setting_widget(
+                visit,
+                "classes",
+                options=data.classes,
+                placeholder=everything,
+                label=nouns.capitalize(),
+            )
+        else:
+            row = (
+                st.container(horizontal=True, wrap=False)
+                if max(map(len, data.classes)) < 8
+                else st.container()
+            )
+            for place, label in enumerate((f"First {noun} (+1)", f"Second {noun} (−1)")):
+                bound(
+                    row.selectbox,
+                    label,
+                    f"class{place}",
+                    pair[place],
+                    pick(place),
+                    options=data.classes,
+                )
+        if len(data.classes) > 2:
+            bound(st.toggle, f"More than two {nouns}", "many", visit.many_classes, widen)
+
+
+def _eta_and_seed(visit: Visit) -> None:
+    eta, declared = visit.entered["eta"], Settings.declared()["eta"]
+    bound(
+        st.select_slider,
+        declared.label,
+        "eta_slider",
+        eta,
+        lambda value: visit.change(eta=value),
+        options=sorted({*_ETAS, eta}),
+        format_func="{:g}".format,
+        help=declared.help,
+    )
+    with st.container(horizontal=True, wrap=False):
+        setting_widget(visit, "eta", label="Exact eta")
+        setting_widget(visit, "seed")
+
+
+def _presets(visit: Visit, data: Dataset) -> None:
+    if data.preset == "letters":
+        offered = ["letters", "letters-strict", "all-pairs", "best"]
+    else:
+        offered = [
+            "lab",
+            *["lab-template"] * (len(data.y) >= _TEMPLATE_ROWS and len(data.classes) == 2),
+            "table",
+        ]
+    current = visit.preset
+
+    def choose(name: str | None) -> None:
+        # A click on the lit preset unlights it; that means "apply it again".
+        visit.choose_preset(name or current or offered[0])
+
+    options = offered + [current] * (current is not None and current not in offered)
+    bound(
+        st.pills,
+        PRESET.label,
+        "preset",
+        current,
+        choose,
+        options=options,
+        help=PRESET.help,
+        wrap=True,
+    )
+    if data.preset == "letters" and current in (None, "letters", "letters-strict"):
+        caption(_STRICT_OR_NOT)
+    else:
+        caption(PRESETS[current].summary if current else "Your settings differ from every preset.")
+
+
+def _other_settings(visit: Visit, data: Dataset) -> None:
+    idle = _LINEAR_ONLY if visit.entered["learner"] == "kernel" else _KERNEL_ONLY
+    for name in Settings.declared():
+        if name == "features":
+            features_widget(visit, data)
+        elif name not in (*_UP_FRONT, *idle):
+            setting_widget(visit, name)
+
+
+def features_widget(visit: Visit, data: Dataset, key: str = "", **details: Any) -> None:
+    setting_widget(
+        visit,
+        "features",
+        key,
+        options=data.features,
+        placeholder=f"All {len(data.features)}",
+        **details,
+    )
+
+
+def share(query: dict[str, str]) -> None:
+    st.caption("This link reopens the experiment, as does the address bar.")
+    st.code(link.address(st.context.url or "", query), language=None)
+    if "table" in query:
+        st.caption("Your table is inside the link: whoever has the link has the table.")
+    elif "fingerprint" in query:
+        st.caption("Your table is too big for a link, so send the file along with it.")

@@ -1,0 +1,1 @@
+"""The one state that decides what is shown, and the widgets that show and change it."""

@@ -1,0 +1,65 @@
+import itertools
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.svm import LinearSVC
+
+from perceptron import Settings, load, run
+from perceptron.analysis.separability import find_separator
+from perceptron.core.dataset import Column, Dataset
+
+COLUMNS = (Column("a"), Column("b"))
+
+
+def test_only_xor_and_its_opposite_are_inseparable_gates():
+    corners = np.array([[0.0, 0], [0, 1], [1, 0], [1, 1]])
+    gates = [y for y in itertools.product((0, 1), repeat=4) if 0 < sum(y) < 4]
+    results = {
+        y: run(Dataset("t", COLUMNS, corners, np.array(y), ("a", "b")), Settings.preset("lab"))
+        for y in gates
+    }
+    assert [y for y in gates if find_separator(results[y].problem) is None] == [
+        (0, 1, 1, 0),
+        (1, 0, 0, 1),
+    ]
+
+
+def test_letters_are_decided_both_ways(letters):
+    assert find_separator(run(letters).problem).margin > 0
+    assert find_separator(run(letters, Settings(classes="H,K")).problem) is None
+
+
+def test_the_margin_is_a_hard_margin_svms():
+    data = load("fruit")
+    peer = LinearSVC(C=1e6, loss="hinge", tol=1e-9, max_iter=10**7).fit(
+        data.x, data.y
+    )  # its bias is a weight too
+    separator = find_separator(run(data).problem)
+    assert separator.margin == pytest.approx(
+        1 / np.linalg.norm([*peer.coef_[0], *peer.intercept_]), rel=1e-3
+    )
+    assert separator.mistake_bound(np.zeros(3), 0.3) == int(
+        (separator.radius / separator.margin) ** 2
+    )
+
+
+@given(st.integers(0, 10**6), st.sampled_from([0.01, 0.1, 1]), st.sampled_from([0, 1, 10]))
+def test_no_run_passes_novikoffs_bound(seed, eta, size):
+    random = np.random.default_rng(seed)
+    x, y = random.normal(size=(12, 2)), np.arange(12) % 2
+    x[:, 0] = (np.abs(x[:, 0]) + 0.1) * (2 * y - 1) + 1
+    start = size * random.normal(size=3)
+    result = run(
+        Dataset("t", COLUMNS, x, y, ("a", "b")), Settings.preset("lab", eta=eta, weights=start)
+    )
+    assert result.train_accuracy == 1
+    assert result.history.mistakes.sum() <= find_separator(result.problem).mistake_bound(start, eta)
+
+
+@pytest.mark.parametrize(("unit", "offset"), [(1e-8, 0), (1e8, 0), (1, 1e6)])
+def test_units_do_not_change_the_answer(unit, offset):
+    fruit = load("fruit")
+    data = Dataset("t", COLUMNS, fruit.x * unit + offset, fruit.y, fruit.classes)
+    assert find_separator(run(data, Settings.preset("lab", max_epochs=1)).problem).margin > 0

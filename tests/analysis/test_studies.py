@@ -1,0 +1,89 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn.model_selection import LeaveOneOut, cross_val_predict
+from sklearn.naive_bayes import GaussianNB
+
+from perceptron import InputError, Settings, load, run
+from perceptron.analysis import studies
+from perceptron.analysis.boundaries import map_of
+from perceptron.analysis.ladder import climb
+from perceptron.core.progress import Progress
+from perceptron.sharing.lessons import LESSONS
+from perceptron.sharing.link import open_link
+
+
+@pytest.mark.parametrize("preset", ["letters", "all-pairs", "table"])
+def test_every_pair_on_the_map_equals_its_own_run(letters, preset):
+    settings, progress = Settings.preset(preset, seed=4, max_epochs=15), Progress()
+    found = studies.pair_accuracies(letters, settings, None, progress)
+    own_runs = [
+        run(letters, replace(settings, classes=[found.classes[i] for i in pair]))
+        for pair in found.pairs
+    ]
+    assert len(own_runs) == 325
+    assert found.accuracies.tolist() == [each.test_accuracy for each in own_runs]
+    assert progress.done > 0.9
+
+
+@pytest.mark.parametrize("learner", ["classic", "kernel"])
+def test_one_class_against_the_others_is_plus_one_each_time(awkward, learner):
+    settings, first = Settings.preset("table", learner=learner), awkward.classes[1]
+    found = studies.pair_accuracies(awkward, settings, first, Progress())
+    expected = [
+        run(awkward, replace(settings, classes=(first, other))).test_accuracy
+        for other in awkward.classes[::2]
+    ]
+    assert found.accuracies.tolist() == expected
+
+
+def test_the_sweep_holds_the_experiment_itself(letters):
+    settings = Settings(classes="H,K", eta=0.25, seed=7)
+    sweep = studies.sweep_eta(letters, settings, Progress())
+    own = sweep.accuracies[sweep.etas.tolist().index(0.25)]
+    assert own[[0, 3]].tolist() == [
+        run(letters, replace(settings, seed=seed)).test_accuracy for seed in (7, 10)
+    ]
+
+
+def test_leave_one_out_equals_scikit_learns():
+    iris = load("iris")
+    _, bayes = studies.leave_one_out(iris, Settings.preset("lab", max_epochs=5), Progress())
+    assert (
+        bayes.predicted == cross_val_predict(GaussianNB(), iris.x, iris.y, cv=LeaveOneOut())
+    ).all()
+    with pytest.raises(InputError, match="only one"):
+        studies.leave_one_out(load("and"), Settings.preset("lab"), Progress())
+
+
+def test_the_ladder_climbs(letters):
+    accuracies = [rung.accuracy for rung in climb(letters, "first:16000", Progress())]
+    assert accuracies == sorted(accuracies)
+    assert accuracies[-1] >= 0.98
+
+
+def test_the_drawn_border_lies_on_the_line():
+    result = run(load("fruit"))
+    [border] = map_of(result).borders
+    assert border.points @ result.weights[:2] + result.weights[2] == pytest.approx(0, abs=1e-9)
+
+
+def lesson(title):
+    [stops] = [each.stops for each in LESSONS if title in each.title]
+    links = [open_link(stop.query) for stop in stops]
+    assert not any(link.problems for link in links)
+    return [run(link.data, link.settings) for link in links]
+
+
+def test_each_lesson_shows_what_it_promises():
+    assert lesson("apples")[0].train_accuracy == 1
+    line, kernel = lesson("XOR")
+    assert line.train_accuracy < kernel.train_accuracy == 1
+    for title in ("row order", "Last against best"):
+        worse, better = lesson(title)
+        assert worse.test_accuracy + 0.1 < better.test_accuracy
+    small, large = lesson("zero weights")
+    assert np.array_equal(8 * small.epoch_weights, large.epoch_weights)
+    result = lesson("Naive Bayes")[0]
+    assert result.bayes_score.accuracy > result.test_accuracy + 0.2

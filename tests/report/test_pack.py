@@ -1,0 +1,162 @@
+import io
+import json
+import runpy
+import shutil
+import subprocess
+from xml.etree import ElementTree
+
+import altair as alt
+import numpy as np
+import pandas as pd
+import pytest
+import vl_convert
+
+from perceptron import InputError, Settings, load, run
+from perceptron.analysis import studies
+from perceptron.charts import comparison, features, grids, points
+from perceptron.charts.base import CLASS_COLOURS
+from perceptron.charts.training import accuracy_by_epoch, weight_bars
+from perceptron.core.progress import Progress
+from perceptron.report.code import programs
+from perceptron.report.document import charts_of
+from perceptron.report.pack import pack, save
+from perceptron.report.spreadsheet import to_csv
+
+
+@pytest.fixture(scope="module")
+def files(awkward):
+    return pack(
+        run(awkward, Settings.preset("table", classes=("=1+1", "<b>x</b>"))),
+        "http://localhost/?a=1&b=2",
+    )
+
+
+def test_the_pack_holds_every_kind_of_file(files):
+    charts = ("accuracy_by_epoch", "confusion", "confusion_naive_bayes", "comparison", "weights")
+    sheets = ("epochs", "weights", "confusion", "confusion_naive_bayes", "predictions")
+    assert set(files) == {
+        *("report.html", "result.json", "predict.py", "perceptron_predict.m"),
+        *(f"{name}.{kind}" for name in charts for kind in ("svg", "png")),
+        *(f"{name}.csv" for name in sheets),
+    }
+    found, rows = (
+        json.loads(files["result.json"]),
+        pd.read_csv(io.BytesIO(files["predictions.csv"])),
+    )
+    tested = rows[rows["set"] == "test"]
+    assert (tested["label"] == tested["perceptron"]).mean() == found["test_accuracy"]
+    assert pd.read_csv(io.BytesIO(files["weights.csv"]))["weight"].tolist() == pytest.approx(
+        found["weights"]
+    )
+
+
+def test_users_text_stays_text(files):
+    report = files["report.html"].decode()
+    assert "&lt;b&gt;x&lt;/b&gt;" in report
+    assert not any(markup in report for markup in ("<b>", "<i>", "<u>", "<script", 'src="http'))
+    assert {"=1+1", "<b>x</b>"} <= set(ElementTree.fromstring(files["confusion.svg"]).itertext())
+    assert "a.b[0]" in set(ElementTree.fromstring(files["weights.svg"]).itertext())
+    assert files["confusion.csv"].decode("utf-8-sig").splitlines()[0] == "true class,'=1+1,<b>x</b>"
+
+
+def test_a_spreadsheet_gets_no_formula_and_keeps_negative_numbers():
+    sheet = to_csv({"@x": ["=1+1", "-1", "-x", None, "obuolys ž"], "n": [-1.5, 2, 3, 4, 5]})
+    assert sheet.decode("utf-8-sig").splitlines() == [
+        "'@x,n",
+        "'=1+1,-1.5",
+        "-1,2.0",
+        "'-x,3.0",
+        ",4.0",
+        "obuolys ž,5.0",
+    ]
+
+
+def test_nothing_is_overwritten(files, tmp_path):
+    (tmp_path / "weights.csv").write_text("mine")
+    with pytest.raises(InputError, match=r"already holds weights\.csv"):
+        save(files, tmp_path)
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [
+        ("weights.csv", "mine")
+    ]
+
+
+@pytest.fixture(params=["letters", "votes with ties", "sums of zero", "text and gaps"])
+def exported(request, letters, awkward, tmp_path):
+    result = {
+        "letters": lambda: run(letters, Settings(scale="range")),
+        "votes with ties": lambda: run(
+            letters, Settings.preset("all-pairs", classes="B,D,H,K,O,R")
+        ),
+        "sums of zero": lambda: run(load("or"), Settings.preset("lab", init="zeros", eta=0.5)),
+        "text and gaps": lambda: run(awkward),
+    }[request.param]()
+    save(programs(result), tmp_path)
+    cells = result.data.cells(np.arange(min(len(result.data.y), 400)))
+    rows = [list(row) for row in zip(*(column.tolist() for column in cells), strict=True)]
+    return tmp_path, rows, result.predict(rows)
+
+
+def test_the_exported_python_predicts_the_same(exported):
+    folder, rows, expected = exported
+    predict = runpy.run_path(folder / "predict.py")["predict"]
+    assert [predict(row) for row in rows] == expected
+
+
+@pytest.mark.skipif(not shutil.which("octave-cli"), reason="Octave is not installed")
+def test_the_exported_matlab_predicts_the_same(exported):
+    folder, rows, expected = exported
+    cells = [
+        [
+            "'{}'".format(cell.replace("'", "''")) if isinstance(cell, str) else repr(cell)
+            for cell in row
+        ]
+        for row in rows
+    ]
+    table = ";\n".join(", ".join(row) for row in cells)
+    table = f"{{{table}}}" if "'" in table else f"[{table}]"
+    (folder / "use.m").write_text(
+        f"labels = perceptron_predict({table});\nprintf('%s\\n', labels{{:}});", "utf-8"
+    )
+    output = subprocess.run(["octave-cli", "use.m"], cwd=folder, capture_output=True, check=True)
+    assert output.stdout.decode().splitlines() == expected
+
+
+def test_every_chart_is_valid_and_has_a_title_and_tooltips():
+    iris, settings = load("iris"), Settings.preset("table", features="petal length,petal width")
+    vote, fruit = run(iris, settings), run(load("fruit"))
+    charts = [
+        *charts_of(vote).values(),
+        *charts_of(fruit).values(),
+        points.decision_plane(fruit, np.zeros(2)),
+        points.scatter(iris, (0, 1), iris.classes, iris.classes),
+        features.class_counts(iris, iris.classes),
+        features.distribution(iris, 0, iris.classes, iris.classes),
+        features.likelihood_curves(vote, 0, 1.0),
+        grids.pair_map(studies.pair_accuracies(iris, settings, None, Progress())),
+        comparison.eta_sweep(studies.sweep_eta(iris, settings, Progress()), "test"),
+        comparison.accuracy_dots(iris.classes, vote.score.recall, "By class", "", "Class"),
+    ]
+    for chart in charts:
+        alt.Root.validate(chart.standalone())
+        assert chart.title in set(
+            ElementTree.fromstring(vl_convert.vegalite_to_svg(chart.standalone())).itertext()
+        )
+        assert "tooltip" in json.dumps(chart.spec)
+
+
+@pytest.mark.parametrize("classes", [("apple", "pear"), ("pear", "apple")])
+def test_the_first_class_is_blue_whatever_comes_first_in_the_chart(classes):
+    result = run(load("fruit"), Settings.preset("lab", classes=classes))
+    svg = ElementTree.fromstring(
+        vl_convert.vegalite_to_svg(weight_bars(result, result.weights).standalone())
+    )
+    fills = [bar.get("fill") for bar in svg.iter() if bar.get("aria-roledescription") == "bar"]
+    assert fills == [CLASS_COLOURS[int(weight < 0)] for weight in result.weights]
+
+
+def test_a_long_curve_is_thinned_but_keeps_its_extremes(letters):
+    result = run(letters, Settings(classes="H,K", patience=0, max_epochs=3000))
+    drawn, whole = accuracy_by_epoch(result).tables["rows"], result.epochs()["train_accuracy"]
+    training = drawn["accuracy"][: len(drawn["accuracy"]) // 2]
+    assert len(training) < 700
+    assert (training.min(), training.max()) == (whole.min(), whole.max())
