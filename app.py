@@ -1,5 +1,5 @@
 """Perceptron Lab. Start it with `streamlit run app.py`."""
 
-from perceptron.ui.navigation import navigate
+from perceptron.ui import frame
 
-navigate().run()
+frame.run()

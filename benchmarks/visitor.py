@@ -56,9 +56,7 @@ class Visitor:
         state.file_uploader_state_value.uploaded_file_info.add(
             name=name, file_id=urls.file_id, file_urls=urls
         )
-        seconds = await self._rerun(state)
-        await self._http("DELETE", urls.delete_url)  # as a browser does when the file is replaced
-        return seconds
+        return await self._rerun(state)
 
     async def _http(self, method: str, path: str, body: bytes | None = None) -> None:
         headers = {"Content-Type": "multipart/form-data; boundary=edge"}
@@ -104,7 +102,7 @@ class Visitor:
             elif kind == "exception" or (kind == "alert" and element.format == Alert.ERROR):
                 self.errors.append(str(element))
             elif widget_id := getattr(element, "id", ""):
-                self.widget_ids[widget_id.split("-", 2)[-1]] = widget_id
+                self.widget_ids[widget_id.split("-", 2)[-1].partition("#")[0]] = widget_id
 
 
 @asynccontextmanager

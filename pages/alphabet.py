@@ -1,42 +1,46 @@
 """Alphabet: every pair of classes, all classes at once, and how far the idea goes."""
 
-from dataclasses import replace
-
 import streamlit as st
 
 from perceptron.analysis.ladder import PUBLISHED_FOR_LETTERS, climb
-from perceptron.analysis.studies import pair_accuracies
+from perceptron.analysis.studies import pair_accuracies, with_many_classes
 from perceptron.charts.comparison import accuracy_dots
 from perceptron.charts.grids import pair_map
+from perceptron.core.errors import listed
 from perceptron.core.formatting import percent
 from perceptron.core.settings import Settings
 from perceptron.report import tables, words
 from perceptron.sharing import link
 from perceptron.ui import display, frame, navigation
 from perceptron.ui.panels import results
-from perceptron.ui.state.visit import Visit
-from perceptron.ui.state.widgets import tabs
+from perceptron.ui.state import widgets
+from perceptron.ui.state.state import State
 from perceptron.ui.work.compute import study, trained
 
 
-def draw(visit: Visit) -> None:
-    data = visit.data
-    display.title(
-        "The whole alphabet" if data.preset == "letters" else f"All {len(data.classes)} classes"
-    )
-    views = {"Every pair": every_pair, "All at once": all_at_once, "The ladder": ladder}
-    if len(data.classes) == 2:
-        st.info(
-            "This data has only two classes, so it has no map of pairs. The letters have 325 pairs."
-        )
-        st.button("Use the letters", on_click=visit.choose_source, args=("letters",))
-        ladder(visit)
+def draw(state: State) -> None:
+    data = state.data
+    settings = with_many_classes(data, state.settings)
+    classes = settings.classes
+    if len(classes) < len(data.classes):
+        left_out = [name for name in data.classes if name not in classes]
+        why = "not chosen" if len(state.settings.classes) > 2 else "too few rows for this split"
+        display.title(f"{len(classes)} classes", f"Left out ({why}): {listed(left_out)}.")
     else:
-        views[tabs(visit, "alphabet view", list(views))](visit)
+        letters = data.preset == "letters"
+        display.title("The whole alphabet" if letters else f"All {len(classes)} classes")
+    titles = {"pairs": "Every pair", "all": "All at once", "ladder": "The ladder"}
+    views = {"pairs": every_pair, "all": all_at_once, "ladder": ladder}
+    if len(classes) == 2:
+        st.info("Two classes have no map of pairs. The letters have 325 pairs.")
+        st.button("Use the letters", on_click=state.choose_source, args=("letters",))
+        ladder(state, settings)
+    else:
+        views[widgets.view(state, "alphabet_view", titles)](state, settings)
 
 
-def every_pair(visit: Visit) -> None:
-    data, settings = visit.data, replace(visit.settings, classes=())
+def every_pair(state: State, settings: Settings) -> None:
+    data = state.data
     found = study("Training every pair", pair_accuracies, data, settings, None)
     hardest = " and ".join(tables.labels(found.classes, found.pairs[found.accuracies.argmin()]))
     display.figures(
@@ -50,18 +54,20 @@ def every_pair(visit: Visit) -> None:
         "trained on its two classes with the sidebar's "
         "settings. By keyboard, pick the pair in the sidebar and go to Train."
     )
-    cell = display.draw_grid(pair_map(found), f"pairs {data.digest}")
-    if cell is not None:
-        visit.choose_pair(found.classes[cell[0]], found.classes[cell[1]])
-        st.switch_page(navigation.page("train"))
+
+    def open_pair(pair: tuple[str, ...]) -> None:
+        state.choose_pair(*pair)
+        navigation.go_to("train", state)
+
+    display.draw_grid(pair_map(found), "pairs", (), open_pair)
 
 
-def all_at_once(visit: Visit) -> None:
-    result = trained(visit.data, replace(visit.settings, classes=()))
+def all_at_once(state: State, settings: Settings) -> None:
+    result = trained(state.data, settings)
     display.caption(words.setup(result))
     results.accuracies(result)
     display.say(words.why_it_stopped(result))
-    results.listed_rows(result, results.clickable_confusion(result))
+    results.confusion_with_rows(state, result)
     left, right = display.side_by_side()
     with left:
         subtitle = f"The share of each class's {result.problem.scored_on} rows answered right"
@@ -75,10 +81,10 @@ def all_at_once(visit: Visit) -> None:
         display.small_table(tables.most_confused(result.score, result.classes))
 
 
-def ladder(visit: Visit) -> None:
-    data = visit.data
+def ladder(state: State, settings: Settings) -> None:
+    data = state.data
     letters = data.preset == "letters"
-    split = Settings.preset("best").split if letters else visit.settings.split
+    split = Settings.preset("best").split if letters else state.settings.split
     rows = (
         "The first 16,000 rows train and the last 4,000 test"
         if letters
@@ -89,7 +95,7 @@ def ladder(visit: Visit) -> None:
         f"{rows}. Each rung has its own fixed settings. "
         "Times are this server's, for training and scoring."
     )
-    for rung in study("Climbing the ladder", climb, data, split):
+    for rung in study("Climbing the ladder", climb, data, settings.classes, split):
         with st.container(border=True, horizontal=True, vertical_alignment="center", gap="medium"):
             st.metric(f"{rung.name}, {on.lower()} accuracy", percent(rung.accuracy), width=200)
             st.metric(
@@ -99,14 +105,9 @@ def ladder(visit: Visit) -> None:
             )
             with st.container(gap="xxsmall", width=400):
                 display.say(rung.adds)
-                query = link.parameters(visit.about_data, rung.settings)
                 page = "bayes" if rung.name == "Naive Bayes" else "train"
-                st.page_link(
-                    navigation.page(page),
-                    label="Open it",
-                    icon=":material/arrow_forward:",
-                    query_params=query,
-                )
+                query = {**link.about_data(state.query), **rung.settings.to_text()}
+                navigation.link_to(page, query, "Open it", icon=":material/arrow_forward:")
     if letters:
         display.heading("Published by others, not measured here")
         methods, figures = zip(*PUBLISHED_FOR_LETTERS.values(), strict=True)

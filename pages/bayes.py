@@ -7,86 +7,96 @@ from perceptron.charts.points import decision_plane
 from perceptron.core.formatting import percent
 from perceptron.learners.naive_bayes import GaussianBayes
 from perceptron.learners.scaling import filled
-from perceptron.report import words, worked
+from perceptron.report import remarks, words
+from perceptron.report.bayes import value_counts, working
 from perceptron.ui import display, frame
 from perceptron.ui.panels import results, rows, sidebar
-from perceptron.ui.state.visit import Visit
-from perceptron.ui.state.widgets import kept
+from perceptron.ui.state import widgets
+from perceptron.ui.state.state import State
 
 
-def draw(visit: Visit) -> None:
-    result = results.result_of(visit)
+def draw(state: State) -> None:
+    result = results.result_of(state)
     data, bayes, on = result.problem.data, result.bayes, result.problem.scored_on
     display.title(
         f"Naive Bayes: {words.headline(result)}",
         "It learns how each feature is spread in each class, treats the features as independent "
         "(the naive part), and answers the class that makes a row likeliest.",
     )
+    score = results.bayes_score(result)
     display.figures(
         {
-            f"Naive Bayes, {on} accuracy": percent(results.bayes_score(result).accuracy),
+            f"Naive Bayes, {on} accuracy": percent(score.accuracy),
             "Perceptron": percent(result.score.accuracy),
         }
     )
-    row = rows.current_row(visit, result)
-    pictures, learned = st.container(), st.container()
-    display.heading(f"3. The calculation for {row.origin}")
-    rows.sample_buttons(row, result)
+    pictures, learned, heading = st.container(), st.container(), st.container()
+    rows.sample_buttons(state, result, "Naive Bayes", score)
+    with st.container():
+        if state.get("pasted"):
+            rows.paste_box(state, result)
+    row = rows.chosen_row(state, result)
+    with heading:
+        display.heading(f"3. The calculation for {row.origin}")
     with st.container() if len(data.columns) <= 4 else st.expander("Change its values"):
-        rows.value_inputs(row, data)
-    point = filled(row.inputs(result), result.problem.scaling)[0]
-    shown = worked.likeliest(result, point)
-    display.small_table(worked.bayes_calculation(result, point, shown))
+        rows.value_inputs(state, row, data)
+    x = row.inputs(result)
+    point, answer = filled(x, result.problem.scaling)[0], result.bayes_answer(x)[0]
+    worked = working(result, point)
+    display.small_table(worked.calculation)
     display.say(
-        "The largest product wins: "
-        f"the answer is {result.classes[result.bayes_answer(point[None])[0]]}."
+        remarks.tie(result, "Naive Bayes", result.bayes_scores(x)[0], answer)
+        or f"The largest product wins: the answer is {result.classes[answer]}."
     )
+    if outside := remarks.outside(result, x[0]):
+        st.warning(display.plain(outside))
 
+    places = [0, 1]
     with pictures, display.chart_grid():
         if len(data.inputs) == 2:
             display.draw(decision_plane(result, point, with_bayes=True))
             with st.container():
-                for place in (0, 1):
+                for place in places:
                     display.draw(likelihood_curves(result, place, point[place], height=270))
         else:
             with st.container():
-                name = kept(
-                    visit,
-                    st.selectbox,
-                    "Show the curves of",
-                    "curve",
-                    data.inputs[0],
-                    data.inputs,
-                    options=data.inputs,
+                name = widgets.choice(
+                    state, "curve", "Show the curves of", data.inputs, data.inputs[0]
                 )
-                place = data.inputs.index(name)
+                [place] = places = [data.inputs.index(name)]
                 display.draw(likelihood_curves(result, place, point[place]))
         if len(result.data.features) > 2:
             sidebar.features_widget(
-                visit,
+                state,
                 result.data,
                 "plane features",
                 label="Features: pick two to see both boundaries",
             )
 
     with learned:
-        if len(shown) < len(result.classes):
-            st.caption(f"The tables show the {len(shown)} likeliest classes for the chosen point.")
+        if len(worked.shown) < len(result.classes):
+            st.caption(
+                f"The tables show the {len(worked.shown)} likeliest classes for the chosen point."
+            )
         display.heading("1. Priors: each class's share of the training rows")
-        display.small_table(worked.priors(result, shown))
+        display.small_table(worked.priors)
         if isinstance(bayes, GaussianBayes):
             display.heading("2. Each class's means and variances")
-            display.small_table(worked.means_and_variances(result, bayes, shown))
+            display.small_table(worked.parameters)
             st.latex(
                 r"N(x;\ \mu,\ \sigma^2) = \frac{e^{-(x-\mu)^2 / 2\sigma^2}}{\sqrt{2\pi\sigma^2}}",
                 width="content",
             )
             st.caption(
                 "A variance divides by n, as scikit-learn does; MATLAB's var divides by n − 1. "
-                "A billionth of the largest variance is added, so that none is 0."
+                "A billionth of the largest variance is added, so that none is 0. "
+                "Each number has as many digits as the calculation below needs."
             )
         else:
-            display.heading("2. Each value's share of its class")
+            display.heading("2. Each class's count of each value")
+            with display.chart_grid():
+                for place in places:
+                    display.small_table(value_counts(result, bayes, place, worked.shown))
             st.markdown(
                 "Likelihood = (the class's rows with this value + 1) / "
                 "(the class's rows + the number of possible values). "

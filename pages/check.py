@@ -8,15 +8,18 @@ from perceptron.checking.example import half_step_example
 from perceptron.checking.verdict import Verdict, check_run
 from perceptron.experiment.split import Problem, split_rows
 from perceptron.report import words, worked
+from perceptron.sharing.files import File
 from perceptron.ui import display, frame
-from perceptron.ui.panels import results
-from perceptron.ui.state.visit import Visit
-from perceptron.ui.state.widgets import kept, setting_widget
+from perceptron.ui.panels import file_input, results
+from perceptron.ui.state import widgets
+from perceptron.ui.state.state import State
 from perceptron.ui.work.compute import compute
 
+PRINTOUT = "printout"
 
-def draw(visit: Visit) -> None:
-    data = visit.data
+
+def draw(state: State) -> None:
+    data = state.data
     display.title(
         "Check my work",
         "Paste the weights that your own program printed. "
@@ -25,36 +28,29 @@ def draw(visit: Visit) -> None:
     )
     assumptions = st.container()
     left, right = st.columns([3, 1])
-    start = kept(
-        visit,
-        left.text_input,
-        "Your starting weights",
-        "start",
-        "",
-        placeholder="w1, w2, … and the bias, in the order that you print them",
-    )
+    with left:
+        hint = "w1, w2, … and the bias, in the order that you print them"
+        start = widgets.text(state, "start", "Your starting weights", placeholder=hint)
     with right:
-        setting_widget(visit, "eta", "your eta", label="Your eta")
-    printed = kept(
-        visit,
-        st.text_area,
+        widgets.setting(state, "eta", "your eta", label="Your eta")
+    file_input.paste_box(
         "The weights after each update, or after each epoch",
-        "printed",
-        "",
+        PRINTOUT,
+        state.file("printed"),
+        lambda file: state.change(printed=file or ""),
         height=170,
-        placeholder=(
-            "One set to a line, as printed. Then press Ctrl+Enter, or click outside the box."
-        ),
+        placeholder="One set to a line, as printed. Then press Ctrl+Enter or click outside it.",
     )
+    printed = state.get("printed")
     with assumptions:
-        if results.needs_two_classes(visit, "A run is checked for"):
+        if results.needs_two_classes(state, "A run is checked for"):
             return
-        problem = split_rows(data, visit.settings)
+        problem = split_rows(data, state.settings)
         display.say(words.exercise(problem))
 
     if st.button("Show me an example", disabled=bool(start or printed)):
         start, printed = half_step_example(data, problem.settings)
-        visit.kept.update(start=(None, start), printed=(None, printed))
+        state.change(start=start, printed=File(PRINTOUT, printed.encode()))
         st.rerun()
     if start.strip() and printed.strip():
         key = (
@@ -91,7 +87,7 @@ def show(verdict: Verdict, problem: Problem) -> None:
             display.heading(f"{which}: epoch {step.epoch:,}, row {step.row:,}")
             for sentence in worked.step_sentences(step, problem.settings.eta):
                 display.say(sentence)
-            display.small_table(worked.step_table(step, inputs))
+            display.small_table(worked.step_table(step, problem.settings.eta, inputs))
     if len(verdict.steps) > 1:
         st.markdown(
             "The error is in one of that epoch's updates. "

@@ -7,53 +7,70 @@ from perceptron.core.arrays import Floats
 from perceptron.core.formatting import number, percent
 from perceptron.experiment.result import Result
 from perceptron.learners.scaling import filled
-from perceptron.report import words, worked
+from perceptron.report import remarks, words, worked
 from perceptron.ui import display, frame
 from perceptron.ui.panels import batch, drawing, photos, results, rows
-from perceptron.ui.state.visit import Visit
-from perceptron.ui.state.widgets import tabs
+from perceptron.ui.state import widgets
+from perceptron.ui.state.state import State
 
-ONE_ROW, DRAW, PHOTO, TABLE = "Type or paste", "Draw a letter", "Fruit photo", "A whole table"
+TITLES = {
+    "row": "Type or paste",
+    "draw": "Draw a letter",
+    "photo": "Fruit photo",
+    "table": "A whole table",
+}
 
 
-def draw(visit: Visit) -> None:
-    result = results.result_of(visit)
+def draw(state: State) -> None:
+    result = results.result_of(state)
     display.title(f"Classify: {words.headline(result)}", words.setup(result))
     letters = result.data.preset == "letters"
-    view = tabs(visit, "classify view", [ONE_ROW, *[DRAW] * letters, PHOTO, TABLE])
-    if view == TABLE:
-        batch.show(visit, result)
-        return
-    row = rows.current_row(visit, result)
-    if view == PHOTO and not photos.suit(visit, result.data):
+    titles = {name: title for name, title in TITLES.items() if letters or name != "draw"}
+    view = widgets.view(state, "classify_view", titles)
+    if view == "table":
+        batch.show(state, result)
         return
 
-    with st.container(), frame.guarded(visit):
-        if view == DRAW:
-            drawing.show(visit, row, result.data)
-        elif view == PHOTO:
-            photos.show(visit, row, result.data)
+    # Each view answers its own input, or nothing.
+    with st.container():
+        if view == "row":
+            rows.sample_buttons(state, result, "the perceptron", result.score)
+            rows.paste_box(state, result)
+            row: rows.Row | None = rows.chosen_row(state, result)
         else:
-            rows.sample_buttons(row, result)
-            rows.paste_box(visit, row, result)
+            row = (drawing if view == "draw" else photos).show(state, result.data)
+    if row is None:
+        return
     answer_place, values_place, reasons_place = st.container(), st.container(), st.container()
     with values_place:
-        display.heading("The values" + ", each from 0 to 15" * letters)
-        rows.value_inputs(row, result.problem.data)
-    with answer_place, frame.guarded(visit):
+        display.heading("The values, each from 0 to 15" if letters else "The values")
+        rows.value_inputs(state, row, result.problem.data, disabled=view != "row")
+        if view != "row":
+            st.button("Change these values", on_click=take_over, args=(state, row))
+    with answer_place, frame.guarded(state):
         x = row.inputs(result)
         answers(result, row, x)
         with reasons_place:
             reasons(result, x)
 
 
+def take_over(state: State, row: rows.Row) -> None:
+    rows.enter(state, row.cells)
+    state.change(classify_view="")
+
+
 def answers(result: Result, row: rows.Row, x: Floats) -> None:
     display.heading(f"Answers for {row.origin}")
-    found = {
-        "Perceptron": result.classes[result.answer(x)[0]],
-        "Naive Bayes": result.classes[result.bayes_answer(x)[0]],
-    }
+    answer, bayes_answer = result.answer(x)[0], result.bayes_answer(x)[0]
+    found = {"Perceptron": result.classes[answer], "Naive Bayes": result.classes[bayes_answer]}
     display.figures(found | ({} if row.truth is None else {"True class": row.truth}))
+    for remark in (
+        remarks.outside(result, x[0]),
+        remarks.tie(result, "the perceptron", result.standings(x)[0], answer),
+        remarks.tie(result, "Naive Bayes", result.bayes_scores(x)[0], bayes_answer),
+    ):
+        if remark:
+            st.warning(display.plain(remark))
     if len(result.classes) == 2:
         display.say(
             f"These models know only {result.classes[0]} and {result.classes[1]}, "
@@ -68,7 +85,7 @@ def answers(result: Result, row: rows.Row, x: Floats) -> None:
 def reasons(result: Result, x: Floats) -> None:
     posteriors = result.bayes.posteriors(filled(x, result.problem.scaling))[0]
     display.heading("Why")
-    if result.weights is None:
+    if (weights := result.shown_weights) is None:
         left, right = display.side_by_side()
         for place, model, table in (
             (left, "Perceptron", worked.ranking(result, x)),
@@ -84,7 +101,7 @@ def reasons(result: Result, x: Floats) -> None:
         f"{'−1' if answer else '+1'}: {result.classes[answer]}. Naive Bayes gives "
         f"{result.classes[posteriors.argmax()]} a probability of {percent(posteriors.max())}."
     )
-    display.draw(contribution_bars(result, worked.contributions(result, result.weights, x)))
+    display.draw(contribution_bars(result, worked.contributions(result, weights, x)))
 
 
 frame.show(draw)

@@ -10,28 +10,29 @@ from perceptron.experiment.result import Result
 from perceptron.report import tables, words
 from perceptron.ui import display, frame
 from perceptron.ui.panels import results
-from perceptron.ui.state.visit import Visit
-from perceptron.ui.state.widgets import kept, tabs
+from perceptron.ui.state import widgets
+from perceptron.ui.state.state import State
 from perceptron.ui.work.compute import study
 
 
-def draw(visit: Visit) -> None:
-    result = results.result_of(visit)
+def draw(state: State) -> None:
+    result = results.result_of(state)
     display.title(f"Compare: {words.headline(result)}", words.setup(result))
-    views = {"Against Naive Bayes": against_bayes, "Eta sweep": sweep}
+    titles = {"bayes": "Against Naive Bayes", "sweep": "Eta sweep"}
     if len(result.data.classes) > 2:
-        views["Against each other class"] = against_others
-    views[tabs(visit, "compare view", list(views))](visit, result)
+        titles["others"] = "Against each other class"
+    views = {"bayes": against_bayes, "sweep": sweep, "others": against_others}
+    views[widgets.view(state, "compare_view", titles)](state, result)
 
 
-def against_bayes(visit: Visit, result: Result) -> None:
+def against_bayes(state: State, result: Result) -> None:
     scores, on = (result.score, results.bayes_score(result)), result.problem.scored_on
     with st.container():
         if result.test_accuracy is None:
             display.caption(words.NO_TEST_ROWS)
         if result.test_accuracy is None and result.score.rows <= studies.MAX_LEAVE_ONE_OUT_ROWS:
             label = "Leave one out: test each row on models trained on all the other rows"
-            if kept(visit, st.toggle, label, "leave one out", False, result.data.digest):
+            if widgets.toggle(state, "leave_one_out", label):
                 scores = study(
                     "Leaving one out", studies.leave_one_out, result.data, result.settings
                 )
@@ -65,20 +66,22 @@ def against_bayes(visit: Visit, result: Result) -> None:
             )
 
 
-def sweep(_: Visit, result: Result) -> None:
-    st.markdown(
-        "Within one seed, every eta starts from the same "
-        "weights and sees the rows in the same order. "
-        "Where the band is wider than the line's ups and downs, the seed matters more than eta."
-    )
+def sweep(_: State, result: Result) -> None:
     found = study("Trying other etas", studies.sweep_eta, result.data, result.settings)
+    display.say(words.best_eta(found, result.problem.scored_on))
     display.draw(eta_sweep(found, result.problem.scored_on))
+    st.caption(
+        "Within one seed, every eta starts from the same weights and sees the rows in the same "
+        "order. A lead counts as more than noise if a paired t-test over the seeds says so at 5%, "
+        "allowing for the number of etas. An eta picked by test accuracy flatters that figure."
+    )
 
 
-def against_others(_: Visit, result: Result) -> None:
+def against_others(_: State, result: Result) -> None:
     first, on = result.classes[0], result.problem.scored_on
+    settings = studies.with_many_classes(result.data, result.settings)
     found = study(
-        "Training against each class", studies.pair_accuracies, result.data, result.settings, first
+        "Training against each class", studies.pair_accuracies, result.data, settings, first
     )
     display.figures(
         {

@@ -7,37 +7,40 @@ from perceptron.charts.features import class_counts, distribution
 from perceptron.charts.points import scatter
 from perceptron.core.dataset import Dataset
 from perceptron.core.errors import listed
+from perceptron.core.options import Names
 from perceptron.report.tables import table_rows
 from perceptron.sharing import link
 from perceptron.ui import display, frame
-from perceptron.ui.panels import reading, upload
-from perceptron.ui.state.visit import Visit
-from perceptron.ui.state.widgets import kept, tabs
+from perceptron.ui.panels import editor, reading, upload
+from perceptron.ui.state import widgets
+from perceptron.ui.state.state import State
 
 MOST_CLASSES_AT_FIRST = 6
 FIRST_ROWS = 200
 
 
-def draw(visit: Visit) -> None:
+def draw(state: State) -> None:
     display.title(
         "Data",
-        "A table that you bring stays in your own session. A small one also travels in your link.",
+        "A table that you bring stays in your session and your browser tab. "
+        "A small one also travels in your link.",
     )
+    titles = {"upload": "Upload", "paste": "Paste", "edit": "Edit points", "photos": "From photos"}
     ways = {
-        "Upload": upload.uploader,
-        "Paste": upload.paste_box,
-        "Edit points": upload.point_editor,
-        "From photos": upload.photo_set,
+        "upload": upload.uploader,
+        "paste": upload.paste_box,
+        "edit": editor.show,
+        "photos": upload.photo_set,
     }
-    way = tabs(visit, "data view", list(ways))
-    with st.container(), frame.guarded(visit):
-        ways[way](visit)
+    way = widgets.view(state, "data_view", titles)
+    with st.container(), frame.guarded(state):
+        ways[way](state)
     with st.container():
-        if visit.source == link.OWN:
-            reading.show(visit)
-    if data := visit.data_if_any:
+        if state.query["data"] == link.OWN:
+            reading.show(state)
+    if data := state.data_if_any:
         describe(data)
-        look(visit, data)
+        look(state, data)
 
 
 def describe(data: Dataset) -> None:
@@ -59,46 +62,31 @@ def describe(data: Dataset) -> None:
         st.caption(f"These are the first {FIRST_ROWS} rows.")
 
 
-def look(visit: Visit, data: Dataset) -> None:
+def look(state: State, data: Dataset) -> None:
     # The experiment's classes come first, so that they keep the colours they have elsewhere.
-    chosen = [name for name in dict.fromkeys(visit.entered["classes"]) if name in data.classes]
+    chosen = [name for name in dict.fromkeys(state.names("classes")) if name in data.classes]
     colour_order = [*chosen, *(name for name in data.classes if name not in chosen)]
     display.draw(class_counts(data, colour_order))
 
     first = (chosen or colour_order)[:MOST_CLASSES_AT_FIRST]
-    shown = kept(
-        visit,
+    shown = [name for name in dict.fromkeys(state.names("drawn")) if name in data.classes]
+    widgets.bound(
         st.multiselect,
         "Classes to draw",
         "drawn",
-        first,
-        (data.classes, tuple(first)),
+        shown,
+        lambda names: state.change(drawn=Names().write(names)),
         options=data.classes,
+        placeholder=listed(first),
     )
     shown = sorted(shown or first, key=colour_order.index)
     numeric_first = sorted(data.inputs, key=lambda name: name not in data.features)
     left, right = display.side_by_side()
     with left:
-        across = kept(
-            visit,
-            st.selectbox,
-            "Feature",
-            "across",
-            numeric_first[0],
-            data.inputs,
-            options=data.inputs,
-        )
+        across = widgets.choice(state, "across", "Feature", data.inputs, numeric_first[0])
         display.draw(distribution(data, data.inputs.index(across), shown, colour_order))
     with right:
-        up = kept(
-            visit,
-            st.selectbox,
-            "Against",
-            "up",
-            numeric_first[:2][-1],
-            data.inputs,
-            options=data.inputs,
-        )
+        up = widgets.choice(state, "up", "Against", data.inputs, numeric_first[:2][-1])
         display.draw(
             scatter(data, (data.inputs.index(across), data.inputs.index(up)), shown, colour_order)
         )

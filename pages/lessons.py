@@ -3,12 +3,11 @@
 import streamlit as st
 
 from perceptron.sharing.lessons import LESSONS
-from perceptron.sharing.link import VERSION
 from perceptron.ui import display, frame, navigation
-from perceptron.ui.state.visit import Visit
+from perceptron.ui.state.state import State
 
 
-def draw(_: Visit) -> None:
+def draw(_: State) -> None:
     display.title(
         "Lessons", "Each link opens an experiment. Change anything, then share your own link."
     )
@@ -19,11 +18,8 @@ def draw(_: Visit) -> None:
             display.say(lesson.look_for)
             with st.container(horizontal=True):
                 for stop in lesson.stops:
-                    st.page_link(
-                        navigation.page(stop.page),
-                        label=stop.label,
-                        icon=":material/arrow_forward:",
-                        query_params={"v": VERSION, **stop.query},
+                    navigation.link_to(
+                        stop.page, stop.query, stop.label, icon=":material/arrow_forward:"
                     )
 
 

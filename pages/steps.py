@@ -6,10 +6,9 @@ from perceptron.analysis.steps import Paging
 from perceptron.experiment.result import Result
 from perceptron.report import words
 from perceptron.ui import components, display, frame
-from perceptron.ui.components import Cue
 from perceptron.ui.panels import results, sidebar
-from perceptron.ui.state.visit import Visit
-from perceptron.ui.state.widgets import bound, setting_widget
+from perceptron.ui.state.state import State
+from perceptron.ui.state.widgets import bound, setting
 
 TERMS = {
     "Novikoff's bound": "The most mistakes that training can make on these rows from these "
@@ -20,61 +19,56 @@ TERMS = {
 }
 
 
-def draw(visit: Visit) -> None:
-    data = visit.data
+def draw(state: State) -> None:
+    data = state.data
     display.title("Step by step")
     player_place, ending_place, inputs_place = st.container(), st.container(), st.container()
     with inputs_place:
         left, right = display.side_by_side()
         with left:
-            setting_widget(
-                visit, "weights", "typed weights", placeholder="w1, w2, b. Empty: drawn by the seed"
+            setting(
+                state, "weights", "typed weights", placeholder="w1, w2, b. Empty: drawn by the seed"
             )
         if len(data.features) > 2:
             with right:
                 sidebar.features_widget(
-                    visit, data, "plane features", label="Features: pick two to see the plane"
+                    state, data, "plane features", label="Features: pick two to see the plane"
                 )
     with player_place:
-        if results.needs_two_classes(visit, "This page follows"):
+        if results.needs_two_classes(state, "This page follows"):
             return
-        if visit.settings.learner == "kernel":
+        if state.settings.learner == "kernel":
             st.info(
                 "A kernel perceptron has no weights to follow. Train draws its curved boundary."
             )
             st.button(
                 "Use the classic learner",
-                on_click=visit.change,
+                on_click=state.change,
                 kwargs={"learner": "classic"},
                 type="primary",
             )
             return
-        result = results.result_of(visit)
+        result = results.result_of(state)
         averaged = " It answers with the mean of the weights shown here." * (
             result.settings.learner == "averaged"
         )
         display.caption(f"{words.headline(result)}. {words.setup(result)}{averaged}")
-        play(visit, result)
+        play(state, result)
     with ending_place:
         why_it_ended(result)
 
 
-def play(visit: Visit, result: Result) -> None:
-    run, paging = (result.data.digest, result.settings), Paging.of(result)
-    cued_run, cue = visit.kept.get("cue", (None, Cue()))
-    cue = cue if cued_run == run else Cue()
-
-    def move(position: int, playing: bool = False) -> None:
-        visit.kept["cue"] = run, Cue(position, playing, cue.serial + 1)
-
-    components.player(result, cue, move)
+def play(state: State, result: Result) -> None:
+    paging, text = Paging.of(result), state.get("position")[:15]
+    position = min(int(text), paging.steps) if text.isdecimal() else 0
+    components.player(state, result, position)
     if paging.pages > 1:
         bound(
             st.number_input,
             f"Go to epoch (1 to {paging.epochs:,})",
             "epoch",
-            paging.epoch_of(cue.position),
-            lambda epoch: move(paging.start_of(epoch)),
+            paging.epoch_of(position),
+            lambda epoch: state.change(position=str(paging.start_of(epoch))),
             step=1,
             width=240,
         )

@@ -1,23 +1,26 @@
 """Train: how the perceptron learned, and how well."""
 
+from contextlib import suppress
+
 import streamlit as st
 
 from perceptron.analysis.studies import MAX_LEAVE_ONE_OUT_ROWS
 from perceptron.charts.points import decision_plane
 from perceptron.charts.training import accuracy_by_epoch, weight_bars
+from perceptron.core.errors import InputError
 from perceptron.report import tables, words
 from perceptron.ui import display, frame
 from perceptron.ui.panels import results
-from perceptron.ui.state.visit import Visit
+from perceptron.ui.state.state import State
 
 SMALL_TABLE = 1000
 
 
-def draw(visit: Visit) -> None:
-    result = results.result_of(visit)
+def draw(state: State) -> None:
+    result = results.result_of(state)
     display.title(words.headline(result), words.setup(result))
     with results.accuracies(result):
-        results.pack_button(visit, result)
+        results.pack_button(state, result)
     with st.container():
         if result.test_accuracy is None:
             small = result.score.rows <= MAX_LEAVE_ONE_OUT_ROWS
@@ -30,7 +33,8 @@ def draw(visit: Visit) -> None:
             and result.train_accuracy < 1
             and result.train_score.rows <= SMALL_TABLE
         ):
-            display.say(words.separability(result, results.separator_of(result)))
+            with suppress(InputError):  # Step by step says so, where it cannot be decided.
+                display.say(words.separability(result, results.separator_of(result)))
 
     with display.chart_grid(len(result.classes)):
         if flat:
@@ -38,9 +42,9 @@ def draw(visit: Visit) -> None:
         if result.history is not None:
             display.draw(accuracy_by_epoch(result))
         with st.container():
-            results.listed_rows(result, results.clickable_confusion(result))
-        if result.weights is not None:
-            display.draw(weight_bars(result, result.weights))
+            results.confusion_with_rows(state, result)
+        if (weights := result.shown_weights) is not None:
+            display.draw(weight_bars(result, weights))
         with st.container():
             st.markdown("**Every epoch**" if result.history else "**Every pair**")
             display.long_table(tables.epochs(result) if result.history else tables.pairs(result))

@@ -1,6 +1,7 @@
 """The command line. Heavy imports wait until they are needed, so that --help is instant."""
 
 import argparse
+import io
 import json
 import re
 import signal
@@ -92,7 +93,7 @@ def _train(arguments: argparse.Namespace) -> None:
         from perceptron.report.pack import pack, save
 
         query = link.parameters(
-            link.data_parameters(data, TableOptions(**reading)), result.settings
+            link.data_parameters(data, TableOptions(**reading).changed()), result.settings
         )
         save(pack(result, link.address(f"http://localhost:{DEFAULT_PORT}/", query)), arguments.out)
         print(f"The results pack is in {arguments.out}.", file=sys.stderr)
@@ -109,6 +110,8 @@ def _serve(port: int | None) -> None:
 
 
 def main() -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A pipe's encoding may lack a label's letters.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         parsed = _parser().parse_args(_attach_values(sys.argv[1:]))
         if parsed.command == "train":

@@ -1,5 +1,7 @@
 """The two exercises as plain Python, written from their statements. They use no product code."""
 
+import re
+from decimal import Decimal
 from pathlib import Path
 
 LETTER_FILE = Path(__file__).parents[1] / "data" / "letter-recognition.data"
@@ -53,3 +55,14 @@ def weights_by_epoch(w, rows, eta, epochs, at_zero=1):
 def rows_of(data):
     """A two-class data set as (inputs, target)."""
     return [(x, -1 if y else 1) for x, y in zip(data.x.tolist(), data.y, strict=True)]
+
+
+def rounds_to(value, printed):
+    """Whether a value is within half a unit of the printed number's last digit."""
+    printed = Decimal(printed)
+    return abs(Decimal(value) - printed) <= Decimal(10) ** printed.as_tuple().exponent / 2
+
+
+def checks_on_a_calculator(expression, printed):
+    exact = re.sub(r"[\d.]+(e[-+]?\d+)?", r'Decimal("\g<0>")', expression.replace("×", "*"))
+    return rounds_to(eval(exact), printed)

@@ -63,3 +63,11 @@ def test_help_imports_nothing_heavy():
     done = subprocess.run(command, cwd=APP_FOLDER, capture_output=True, text=True)
     assert "--max-epochs" in done.stdout
     assert "numpy" not in done.stderr
+
+
+def test_a_label_that_the_pipe_cannot_encode_is_escaped(tmp_path, monkeypatch):
+    (tmp_path / "t.csv").write_text("1.5,kriaušė\n2.5,kriaušė\n7.5,a\n8.5,a\n", "utf-8")
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    command = [sys.executable, "-m", "perceptron", "train", tmp_path / "t.csv"]
+    done = subprocess.run(command, cwd=APP_FOLDER, capture_output=True, check=True)
+    assert "a against kriauš\\u0117" in done.stdout.decode("cp1252")

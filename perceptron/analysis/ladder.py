@@ -28,19 +28,23 @@ class Rung(NamedTuple):
     settings: Settings
 
 
-def climb(data: Dataset, split: str, progress: Progress) -> list[Rung]:
-    classic = Settings.preset("all-pairs", split=split, order="shuffled", max_epochs=100)
+def climb(data: Dataset, classes: tuple[str, ...], split: str, progress: Progress) -> list[Rung]:
+    classic = Settings.preset(
+        "all-pairs", classes=classes, split=split, order="shuffled", max_epochs=100
+    )
     learners = {
         "Classic": (
             classic,
             "A line for each pair of classes, and a vote: features now work together.",
         ),
         "Averaged": (
-            Settings.preset("table", split=split),
+            Settings.preset("table", classes=classes, split=split),
             "Answers with the mean of all the weights it held, so late mistakes no longer jolt it.",
         ),
         "Kernel": (
-            Settings.preset("best", split=split, scale="none" if data.built_in else "standard"),
+            Settings.preset(
+                "best", classes=classes, split=split, scale="none" if data.built_in else "standard"
+            ),
             "Compares a row with remembered examples, so boundaries can curve.",
         ),
     }
@@ -50,7 +54,9 @@ def climb(data: Dataset, split: str, progress: Progress) -> list[Rung]:
     adds = "The baseline: a bell curve for each feature and class, each feature judged alone."
     rungs = [Rung("Naive Bayes", adds, accuracy, time.perf_counter() - start, classic)]
     for name, (settings, adds) in learners.items():
-        run(_WARM_UP, replace(settings, split="none"))  # keeps compiling out of the time
+        run(
+            _WARM_UP, replace(settings, classes=(), split="none")
+        )  # keeps compiling out of the time
         start = time.perf_counter()
         try:
             accuracy = run(data, settings, progress.part(0.3)).score.accuracy

@@ -9,15 +9,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from perceptron.core.arrays import Floats
+from perceptron.core.arrays import Floats, Ints
 from perceptron.core.errors import InputError
 from perceptron.experiment.run import training_table
 from perceptron.experiment.split import Problem
+from perceptron.learners.metric import typical_size
 
 MAX_INPUTS = 200
 _SECONDS = 5
 _ROWS_A_ROUND = 200
 _ROUNDS = 50
+_CHANGES_OF_UNITS = 4
+_ROUNDING = 1e-11  # of a sum, as a share of its terms
+_OUT_OF_TIME = 1  # as a status of linprog
 
 
 @dataclass(frozen=True)
@@ -41,25 +45,24 @@ class Separator:
         return bound if math.isfinite(bound) else math.inf
 
 
-def find_separator(problem: Problem) -> Separator | None:
-    """None if no line separates the two classes' training rows."""
+def find_separator(problem: Problem, tried: Floats | None = None) -> Separator | None:
+    """None if no line separates the two classes' training rows. `tried` are weights that may.
+
+    The solver works to a tolerance, so each of its answers is checked before it is believed.
+    """
     x, targets = training_table(problem)
     if x.shape[1] > MAX_INPUTS:
         raise InputError(
             f"Separability is decided for up to {MAX_INPUTS} inputs, not {x.shape[1]}."
         )
     z = targets[:, None] * np.column_stack([x, np.ones(len(x))])
-
-    # The answer does not depend on units, but the solver's tolerances do.
-    centre, spread = x.mean(axis=0), np.where(np.ptp(x, axis=0) > 0, np.ptp(x, axis=0), 1)
-    found = _for_all_rows(
-        _any_weights, targets[:, None] * np.column_stack([(x - centre) / spread, np.ones(len(x))])
+    found = (
+        tried if tried is not None and (z @ tried).min() > 0 else _separating_weights(x, targets)
     )
     if found is None:
         return None
-    slopes = found[:-1] / spread
-    candidates = [np.append(slopes, found[-1] - slopes @ centre)]
-    if (shortest := _for_all_rows(_shortest_weights, z)) is not None:
+    candidates = [found]
+    if (shortest := _for_all_rows(_shortest_weights, z)[0]) is not None:
         candidates.append(shortest)
     direction = max((w / np.linalg.norm(w) for w in candidates), key=lambda unit: (z @ unit).min())
     return Separator(
@@ -67,19 +70,46 @@ def find_separator(problem: Problem) -> Separator | None:
     )
 
 
-def _for_all_rows(solve: Callable[[Floats], Floats | None], z: Floats) -> Floats | None:
+def _separating_weights(x: Floats, targets: Floats) -> Floats | None:
+    """The answer does not depend on units, but the solver's tolerances do.
+
+    So the units are those of the rows that matter: at first all, then those that defeated it.
+    """
+    deciding = np.arange(len(x))
+    for _ in range(_CHANGES_OF_UNITS):
+        centre = np.median(x[deciding], axis=0)
+        spread = typical_size(np.abs(x[deciding] - centre))
+        z = targets[:, None] * np.column_stack([(x - centre) / spread, np.ones(len(x))])
+        z /= np.linalg.norm(z, axis=1, keepdims=True)
+        w, rows = _for_all_rows(_any_weights, z)
+        if w is not None and (z @ w).min() > 0:
+            slopes = w[:-1] / spread
+            return np.append(slopes, w[-1] - slopes @ centre)
+        # Farkas' lemma: no weights separate the rows if some positive mix of them is zero.
+        mix = _nearest_mix_to_zero(z[rows])
+        if mix is None:
+            break
+        if (np.abs(mix @ z[rows]) <= _ROUNDING * (mix @ np.abs(z[rows]))).all():
+            return None
+        deciding = rows[mix > 0]
+    raise _undecided()
+
+
+def _for_all_rows(
+    solve: Callable[[Floats], Floats | None], z: Floats
+) -> tuple[Floats | None, Ints]:
     """Few rows decide the answer: solve for some, add the worst violators, and repeat."""
     rows = np.arange(0, len(z), max(1, len(z) // _ROWS_A_ROUND))
     for _ in range(_ROUNDS):
         if (w := solve(z[rows])) is None:
-            return None
+            break
         leads = z @ w
         leads[rows] = np.inf
         worst = np.argsort(leads)[:_ROWS_A_ROUND]
         if leads[worst[0]] >= 1 - 1e-6:
-            return w
+            return w, rows
         rows = np.union1d(rows, worst)
-    raise _undecided()
+    return None, rows
 
 
 def _any_weights(z: Floats) -> Floats | None:
@@ -93,18 +123,25 @@ def _any_weights(z: Floats) -> Floats | None:
         bounds=(None, None),
         options={"time_limit": _SECONDS},
     )
-    if answer.status not in (0, 2):  # solved, infeasible
-        raise _undecided()
-    return np.asarray(answer.x) if answer.status == 0 else None
+    if answer.status == _OUT_OF_TIME:
+        raise InputError("The linear program could not decide in time whether a line separates.")
+    return np.asarray(answer.x) if answer.success else None
 
 
-def _shortest_weights(z: Floats) -> Floats | None:
-    """The shortest such w has the widest margin. None where rounding defeats the solver."""
+def _nearest_mix_to_zero(z: Floats) -> Floats | None:
+    """A share of 0 or more for each row. None where rounding defeats the solver."""
     from scipy.optimize import nnls
 
     try:
         mix, _ = nnls(np.vstack([z.T, np.ones(len(z))]), np.append(np.zeros(z.shape[1]), 1))
     except RuntimeError:
+        return None
+    return np.where(mix > 1e-14 * mix.max(), mix, 0.0) if mix.any() else None
+
+
+def _shortest_weights(z: Floats) -> Floats | None:
+    """The shortest such w has the widest margin."""
+    if (mix := _nearest_mix_to_zero(z)) is None:
         return None
     # The rows that enter the mix touch the margin, so for them w . z = 1 exactly.
     w = np.linalg.lstsq(z[mix > 0], np.ones((mix > 0).sum()))[0]
@@ -113,5 +150,5 @@ def _shortest_weights(z: Floats) -> Floats | None:
 
 def _undecided() -> InputError:
     return InputError(
-        "The linear program could not decide in time whether these rows are separable."
+        "Whether a line separates these rows cannot be decided: rounding errors are too large."
     )

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptron.core.arrays import Floats, Ints
+from perceptron.core.arrays import Flags, Floats, Ints
 from perceptron.core.dataset import Dataset
 from perceptron.core.errors import InputError, quoted
 from perceptron.core.progress import Progress
@@ -13,7 +13,7 @@ from perceptron.core.settings import Settings
 from perceptron.experiment.limits import check_workload
 from perceptron.experiment.metrics import Score
 from perceptron.experiment.run import run, train_each_pair
-from perceptron.experiment.split import split_rows
+from perceptron.experiment.split import split_rows, trainable_classes
 from perceptron.learners.all_pairs import class_pairs
 from perceptron.learners.scaling import METHODS
 
@@ -26,6 +26,24 @@ MAX_LEAVE_ONE_OUT_ROWS = 300
 class Sweep(NamedTuple):
     etas: Floats
     accuracies: Floats  # etas by seeds; the experiment's own seed is the first
+
+    @property
+    def best(self) -> int:
+        return int(self.accuracies.mean(axis=1).argmax())
+
+    @property
+    def clearly_worse(self) -> Flags:
+        """For each eta: does the best beat it by more than the seeds explain?
+
+        A paired t-test at 5%. The best was picked after looking, so that is shared out over
+        every pair of etas (Bonferroni).
+        """
+        from scipy.special import stdtrit  # slow to import
+
+        etas, seeds = self.accuracies.shape
+        gaps = self.accuracies[self.best] - self.accuracies
+        t = stdtrit(seeds - 1, 1 - 0.05 / (etas * (etas - 1)))
+        return np.asarray(gaps.mean(axis=1) > t * gaps.std(axis=1, ddof=1) / np.sqrt(seeds))
 
 
 def sweep_eta(data: Dataset, settings: Settings, progress: Progress) -> Sweep:
@@ -52,29 +70,35 @@ class PairAccuracies(NamedTuple):
 def pair_accuracies(
     data: Dataset, settings: Settings, first: str | None, progress: Progress
 ) -> PairAccuracies:
-    """Every pair of the data's classes, or `first` against each other one, as a run of its own."""
-    problem = split_rows(data, replace(settings, classes=()))
-    pairs = class_pairs(len(data.classes))
+    """Every pair of the chosen classes, or `first` against each other one, as a run of its own."""
+    problem = split_rows(data, settings)
+    classes, pairs = problem.classes, class_pairs(len(problem.classes))
     if first is not None:
-        [plus] = data.find_classes([first])
-        pairs = np.array([(plus, minus) for minus in range(len(data.classes)) if minus != plus])
+        plus = classes.index(first)
+        pairs = np.array([(plus, minus) for minus in range(len(classes)) if minus != plus])
+
+    def only(pair: Ints) -> Settings:
+        return replace(settings, classes=tuple(classes[i] for i in pair))
+
     largest = np.argsort(np.bincount(problem.train.y))[-2:]
-    check_workload(split_rows(data, replace(settings, classes=_names(data, largest))), len(pairs))
+    check_workload(split_rows(data, only(largest)), len(pairs))
     if settings.learner == "kernel":
         step = progress.part(1 / len(pairs))
-        runs = (run(data, replace(settings, classes=_names(data, pair)), step) for pair in pairs)
-        return PairAccuracies(
-            data.classes, pairs, np.array([each.score.accuracy for each in runs]), problem.scored_on
-        )
+        accuracies = [run(data, only(pair), step).score.accuracy for pair in pairs]
+        return PairAccuracies(classes, pairs, np.array(accuracies), problem.scored_on)
     method = METHODS.index(settings.scale)
     _, figures = train_each_pair(problem, problem.data.x, method, pairs, progress)
     correct = np.where(figures.test_rows, figures.test_correct, figures.train_correct)
     rows = np.where(figures.test_rows, figures.test_rows, figures.train_rows)
-    return PairAccuracies(data.classes, pairs, correct / rows, problem.scored_on)
+    return PairAccuracies(classes, pairs, correct / rows, problem.scored_on)
 
 
-def _names(data: Dataset, places: Ints) -> tuple[str, ...]:
-    return tuple(data.classes[i] for i in places)
+def with_many_classes(data: Dataset, settings: Settings) -> Settings:
+    """For a view of many classes: the chosen ones or, in place of a pair, all that can train."""
+    if len(settings.classes) > 2:
+        return settings
+    trainable = trainable_classes(data, settings)
+    return replace(settings, classes=trainable) if len(trainable) > 1 else settings
 
 
 def leave_one_out(data: Dataset, settings: Settings, progress: Progress) -> tuple[Score, Score]:

@@ -18,7 +18,7 @@ from perceptron.charts.base import (
     tooltips,
 )
 from perceptron.core.arrays import Floats
-from perceptron.core.formatting import percents
+from perceptron.core.formatting import Percents
 from perceptron.experiment.metrics import Score
 
 MODELS = ("Perceptron", "Naive Bayes")
@@ -28,7 +28,7 @@ _PERCENT = alt.Axis(format=".1~%")
 def accuracy_intervals(perceptron: Score, bayes: Score, scored_on: str) -> Chart:
     accuracy = np.array([perceptron.accuracy, bayes.accuracy])
     low, high = np.array([perceptron.interval, bayes.interval]).T
-    texts = {"text": percents(accuracy), "low_text": percents(low), "high_text": percents(high)}
+    texts = {"text": Percents(accuracy), "low_text": Percents(low), "high_text": Percents(high)}
     return chart(
         _intervals(),
         f"{scored_on.capitalize()} accuracy",
@@ -62,7 +62,7 @@ def eta_sweep(sweep: Sweep, scored_on: str) -> Chart:
         "high": found.max(axis=1),
         "own": found[:, 0],
     }
-    texts = {f"{name}_text": percents(values) for name, values in figures.items()}
+    texts = {f"{name}_text": Percents(values) for name, values in figures.items()}
     return chart(
         _sweep(),
         f"{scored_on.capitalize()} accuracy by eta",
@@ -105,7 +105,7 @@ def accuracy_dots(
     rows = {
         "name": [names[i] for i in order],
         "accuracy": accuracies[order],
-        "text": percents(accuracies[order]),
+        "text": Percents(accuracies[order]),
     }
     return chart(_dots(), title, subtitle, 150 + 18 * len(order), {"y": {"title": axis}}, rows=rows)
 

@@ -8,7 +8,7 @@ import numpy as np
 from perceptron.charts.base import INK, Chart, Design, chart, class_colour, design, source, tooltips
 from perceptron.core.arrays import Floats
 from perceptron.core.dataset import Dataset
-from perceptron.core.formatting import numbers, percents
+from perceptron.core.formatting import Percents, numbers
 from perceptron.experiment.result import Result
 from perceptron.learners.naive_bayes import GaussianBayes
 from perceptron.learners.scaling import filled
@@ -61,7 +61,7 @@ def distribution(
         (data.inputs[place], "Share of the class"),
         centres,
         shares.ravel(),
-        percents(shares.ravel()),
+        Percents(shares.ravel()),
         colour_order,
         shown,
         stepped=True,

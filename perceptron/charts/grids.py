@@ -9,26 +9,33 @@ import numpy as np
 from perceptron.analysis.studies import PairAccuracies
 from perceptron.charts.base import PICK, TEXT, Chart, Design, chart, design, source, tooltips
 from perceptron.core.arrays import Columns, Ints
-from perceptron.core.formatting import percents
+from perceptron.core.formatting import Percents
 from perceptron.experiment.metrics import Score
 
 _MOST_LABELLED = 30
 _SHADES = ["rgba(11, 122, 96, 0.08)", "rgba(11, 122, 96, 1)"]  # see-through, to suit both themes
 
 
-def confusion_matrix(score: Score, classes: Sequence[str], title: str, subtitle: str = "") -> Chart:
+def confusion_matrix(
+    score: Score,
+    classes: Sequence[str],
+    title: str,
+    subtitle: str = "",
+    picked: tuple[int, int] | None = None,
+) -> Chart:
     counts = score.confusion
     # Large grids leave their many empty cells blank.
     row, column = np.nonzero(counts + (len(classes) <= 6))
     share = counts[row, column] / np.maximum(counts.sum(axis=1), 1)[row]
-    cells = {"count": counts[row, column], "share": share, "text": percents(share)}
+    cells = {"count": counts[row, column], "share": share, "text": Percents(share)}
+    cells["picked"] = [cell == picked for cell in zip(row.tolist(), column.tolist(), strict=True)]
     spec = _confusion(16 if len(classes) <= 6 else 9 if len(classes) <= _MOST_LABELLED else 0)
     return _grid(spec, title, subtitle, classes, row, column, cells)
 
 
 def pair_map(found: PairAccuracies) -> Chart:
     row, column = found.pairs.T
-    cells = {"accuracy": found.accuracies, "text": percents(found.accuracies)}
+    cells = {"accuracy": found.accuracies, "text": Percents(found.accuracies)}
     title = f"{found.scored_on.capitalize()} accuracy of all {len(row):,} pairs"
     return _grid(
         _pairs(), title, "Click a square to open that pair", found.classes, row, column, cells
@@ -54,17 +61,17 @@ def _grid(
         subtitle,
         min(max(360, 140 + 20 * len(classes)), 900),
         {"x": {**every, **slant}, "y": every},
-        rows={"row": row, "column": column, **names, **cells},
+        rows={**names, **cells},
     )
 
 
 def _cells(across: str, down: str) -> tuple[alt.Chart, list[Any]]:
     """Clickable squares, and the axes that they share with any text on them."""
-    pick = alt.selection_point(name=PICK, fields=["row", "column"], toggle=False)
+    pick = alt.selection_point(name=PICK, fields=["row_name", "column_name"], toggle=False)
     squares = (
         source()
         .mark_rect(cursor="pointer", stroke="#D55E00")
-        .encode(strokeWidth=alt.when(pick, empty=False).then(alt.value(3)).otherwise(alt.value(0)))
+        .encode(strokeWidth=alt.when("datum.picked").then(alt.value(3)).otherwise(alt.value(0)))
         .add_params(pick)
         .properties(name="cells")
     )

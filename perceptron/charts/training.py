@@ -15,7 +15,7 @@ from perceptron.charts.base import (
     tooltips,
 )
 from perceptron.core.arrays import Floats, Ints
-from perceptron.core.formatting import numbers, percents
+from perceptron.core.formatting import Percents, numbers
 from perceptron.experiment.result import Result
 
 _MOST_EPOCHS = 600
@@ -41,7 +41,7 @@ def accuracy_by_epoch(result: Result) -> Chart:
             "epoch": np.tile(shown, len(curves)),
             "series": [name for name in curves for _ in shown],
             "accuracy": accuracy,
-            "text": percents(accuracy),
+            "text": Percents(accuracy),
         },
         kept={
             "epoch": [kept],

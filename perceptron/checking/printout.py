@@ -8,7 +8,7 @@ import numpy as np
 
 from perceptron.core.arrays import Floats
 from perceptron.core.errors import InputError, quoted
-from perceptron.core.options import LARGEST_NUMBER
+from perceptron.core.numbers import LARGEST_NUMBER
 
 MAX_CHARACTERS = 2_000_000
 

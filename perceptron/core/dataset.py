@@ -3,15 +3,15 @@
 import hashlib
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from perceptron.core.arrays import Floats, Ints
+from perceptron.core.arrays import Flags, Floats, Ints
 from perceptron.core.errors import InputError, listed, quoted
-from perceptron.core.options import LARGEST_NUMBER, to_number
+from perceptron.core.numbers import LARGEST_NUMBER, NO_NUMBER, find_decimal, to_number
 
 MAX_ROWS = 1_000_000
 MAX_INPUTS = 1_000
@@ -68,22 +68,34 @@ class Column:
     def inputs(self) -> tuple[str, ...]:
         return tuple(f"{self.name}={each}" for each in self.categories) or (self.name,)
 
-    def encode(self, cell: Any, may_be_missing: bool) -> list[float]:
-        """One cell as inputs. A missing number is NaN; unknown or missing text sets no input."""
-        if self.categories:
-            found = find_name(str(cell).strip(), self.categories)
-            return [float(i == found) for i in range(len(self.categories))]
+    def allows(self, numbers: Floats) -> Flags:
+        if self.levels:
+            return np.isin(numbers, np.arange(self.levels))
+        return np.abs(numbers) <= LARGEST_NUMBER
+
+    def refusal(self, cell: object) -> str:
+        rule = f"a whole number from 0 to {self.levels - 1}" if self.levels else "a finite number"
+        return f"{quoted(self.name)} must be {rule}, not {quoted(cell)}."
+
+
+class Notation(NamedTuple):
+    """How a table's numbers were written. New rows for its models are read the same way."""
+
+    decimal: str = "auto"  # point or comma, if the table showed which
+    missing: tuple[str, ...] = ()  # the user's own marks for a missing cell, such as -999
+
+    def read(self, cell: Any) -> float:
+        """NaN if the cell is missing, and infinity if it holds no number."""
+        marks = (*NO_NUMBER, *(mark.lower() for mark in self.missing))
+        if cell is None or (isinstance(cell, str) and cell.strip().lower() in marks):
+            return math.nan
         try:
-            number = math.nan if cell is None else to_number(cell)
+            return to_number(cell, self.decimal)
         except (TypeError, ValueError, OverflowError):
-            number = math.inf
-        if self.levels and not (number.is_integer() and 0 <= number < self.levels):
-            rule = f"a whole number from 0 to {self.levels - 1}"
-        elif abs(number) <= LARGEST_NUMBER or (math.isnan(number) and may_be_missing):
-            return [number]
-        else:
-            rule = "a finite number"
-        raise InputError(f"{quoted(self.name)} must be {rule}, not {quoted(cell)}.")
+            return math.inf
+
+    def marked_missing(self, numbers: Floats) -> Flags:
+        return np.isin(numbers, [k for k in map(name_key, self.missing) if isinstance(k, float)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,6 +109,7 @@ class Dataset:
     notes: tuple[str, ...] = ()  # what was left out or assumed, and why
     preset: str = "table"
     credit: str = ""  # only built-in data has one
+    notation: Notation = field(default_factory=Notation)
 
     def __post_init__(self) -> None:
         check_size(len(self.x), len(self.inputs), len(self.classes))
@@ -159,7 +172,7 @@ class Dataset:
     def digest(self) -> str:
         """Covers names and notes too, so a cached result never shows another visitor's words."""
         words = (self.fingerprint, self.name, self.columns, self.label, self.notes, self.credit)
-        return hashlib.sha256(ascii(words).encode()).hexdigest()
+        return hashlib.sha256(ascii((*words, self.notation)).encode()).hexdigest()
 
     def find_classes(self, names: Sequence[str]) -> list[int]:
         return self._find(names, self.classes, "class")
@@ -196,20 +209,34 @@ class Dataset:
             raise InputError(
                 f"A row needs {width} values ({listed(self.features)}), not {cells.shape[1]}."
             )
-        return np.hstack(
-            [self._encode_column(*each) for each in zip(self.columns, cells.T, strict=True)]
+        numeric = cells[:, [not column.categories for column in self.columns]]
+        texts = (
+            (cell for cell in numeric.flat if isinstance(cell, str))
+            if cells.dtype.kind in "OU"
+            else ()
+        )
+        notation = self.notation._replace(decimal=find_decimal(texts, self.notation.decimal))
+        return np.column_stack(
+            [
+                _one_hot(column, values)
+                if column.categories
+                else self._numbers(column, values, notation)
+                for column, values in zip(self.columns, cells.T, strict=True)
+            ]
         )
 
-    def _encode_column(self, column: Column, cells: Any) -> Floats:
-        import pandas as pd  # not needed for training, and slow to import
+    def _numbers(self, column: Column, cells: Any, notation: Notation) -> Floats:
+        read = cells if cells.dtype.kind in "biuf" else [notation.read(cell) for cell in cells]
+        numbers = np.array(read, np.float64)
+        numbers[notation.marked_missing(numbers)] = np.nan
+        sound = column.allows(numbers) | (np.isnan(numbers) & (not self.built_in))
+        if not sound.all():
+            raise InputError(column.refusal(cells[sound.argmin()]))
+        return numbers
 
-        codes, distinct = pd.factorize(cells, use_na_sentinel=False)
-        encoded = np.array([column.encode(cell, not self.built_in) for cell in distinct])
-        return np.asarray(encoded[codes])
-
-    def cells(self, rows: Ints) -> list[Any]:
+    def decode(self, x: Floats) -> list[Any]:
         """The inverse of `encode`, a column at a time. Missing text is None."""
-        x, start, cells = self.x[rows], 0, []
+        start, cells = 0, []
         for column in self.columns:
             inputs = x[:, start : start + len(column.inputs)]
             start += inputs.shape[1]
@@ -219,3 +246,11 @@ class Dataset:
             else:
                 cells.append(inputs[:, 0].astype(np.int64) if column.levels else inputs[:, 0])
         return cells
+
+
+def _one_hot(column: Column, cells: Any) -> Floats:
+    """Unknown or missing text sets no input."""
+    texts = [str(cell).strip() for cell in cells]
+    found = {text: find_name(text, column.categories) for text in set(texts)}
+    places = np.array([found[text] for text in texts], np.float64)
+    return np.asarray(places[:, None] == np.arange(len(column.categories)), np.float64)

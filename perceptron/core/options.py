@@ -5,40 +5,22 @@ Nothing here imports NumPy, so that `perceptron --help` answers at once.
 
 import csv
 import io
-import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 from perceptron.core.errors import InputError, quoted
+from perceptron.core.numbers import (
+    LARGEST_NUMBER,
+    AmbiguousNumberError,
+    find_decimal,
+    split_cells,
+    to_number,
+)
 
 T = TypeVar("T")
-
-LARGEST_NUMBER = 1e100  # Products of two such numbers still fit a float.
-
-
-def to_number(value: object) -> float:
-    """A number as people type it, with a decimal comma or a typographic minus too."""
-    if isinstance(value, str):
-        if "_" in value:  # float() would read 1_0 as 10
-            raise ValueError(value)
-        return float(value.replace(",", ".").replace("−", "-"))
-    return float(value)  # type: ignore[arg-type]
-
-
-def split_cells(line: str) -> list[str]:
-    """The values in one typed row. Commas between digits are decimal if spaces or ; separate."""
-    line = line.strip().strip("[]()").strip().rstrip(",;")
-    if re.search(r"[;\t]", line):
-        return [cell.strip() for cell in re.split(r"[;\t]", line)]
-    words = line.split()
-    if "," not in line or (len(words) > 1 and all(_WITH_DECIMAL_COMMA.fullmatch(w) for w in words)):
-        return words
-    return [cell.strip() for cell in line.split(",")]
-
-
-_WITH_DECIMAL_COMMA = re.compile(r"[-+−]?\d+(,\d+)?([eE][-+]?\d+)?")
 
 
 class Kind:
@@ -78,8 +60,7 @@ class Whole(Kind):
         return f"a whole number from {self.low:,} to {self.high:,}"
 
     def read(self, value: Any) -> int:
-        # A comma is refused: 1,000 could be one or a thousand.
-        number = float(value)
+        number = to_number(value)
         if isinstance(value, bool) or not (number.is_integer() and self.low <= number <= self.high):
             raise ValueError(value)
         return int(number)
@@ -130,7 +111,9 @@ class Numbers(Kind):
         if value is None:
             return ()
         cells = split_cells(" ".join(value.splitlines())) if isinstance(value, str) else value
-        numbers = tuple(to_number(cell) for cell in cells)
+        cells = list(cells)
+        decimal = find_decimal(cell for cell in cells if isinstance(cell, str))
+        numbers = tuple(to_number(cell, decimal) for cell in cells)
         if not all(abs(number) <= LARGEST_NUMBER for number in numbers):
             raise ValueError(value)
         return numbers
@@ -149,10 +132,18 @@ class Option:
     def read(self, value: object) -> Any:
         try:
             return self.kind.read(value)
+        except AmbiguousNumberError as error:
+            raise InputError(f"{self.name}: {error}") from None
         except (ValueError, TypeError, OverflowError, csv.Error):
             raise InputError(
                 f"{self.name} must be {self.kind.rule}, not {quoted(value)}."
             ) from None
+
+    def write(self, value: Any) -> str:
+        """As text. A value that breaks the rule is written as it is, for its message to name."""
+        with suppress(InputError):
+            value = value if isinstance(value, str) else self.read(value)
+        return value if isinstance(value, str) else self.kind.write(value)
 
 
 def option(default: T, kind: Kind, label: str, help: str) -> T:
@@ -180,7 +171,17 @@ class Options:
                 known = ", ".join(cls.declared())
                 raise InputError(f"There is no option {quoted(name)}. The options are {known}.")
 
+    @classmethod
+    def from_text(cls, texts: Mapping[str, str]) -> Self:
+        """Any names that are not options are passed over."""
+        return cls(**{name: texts[name] for name in cls.declared() if name in texts})
+
     def to_text(self) -> dict[str, str]:
         return {
             name: each.kind.write(getattr(self, name)) for name, each in self.declared().items()
         }
+
+    def changed(self) -> dict[str, str]:
+        """Those that differ from their defaults, as text."""
+        defaults = type(self)().to_text()
+        return {name: text for name, text in self.to_text().items() if text != defaults[name]}

@@ -8,6 +8,7 @@ import numpy as np
 
 from perceptron.core.arrays import Columns, Flags, Floats, Ints, records
 from perceptron.core.dataset import Dataset
+from perceptron.core.formatting import without_noise
 from perceptron.core.settings import Settings
 from perceptron.experiment.metrics import Score
 from perceptron.experiment.split import Problem
@@ -15,7 +16,12 @@ from perceptron.learners.all_pairs import Examples, LinearModel, PairFigures
 from perceptron.learners.history import History
 from perceptron.learners.kernel import KernelModel
 from perceptron.learners.linear import ANSWERING
-from perceptron.learners.naive_bayes import NaiveBayes, fit_categorical, fit_gaussian
+from perceptron.learners.naive_bayes import (
+    CategoricalBayes,
+    GaussianBayes,
+    fit_categorical,
+    fit_gaussian,
+)
 from perceptron.learners.scaling import SPREAD, filled, scaled_rows
 
 
@@ -47,6 +53,14 @@ class Result:
         if self.epoch_weights is None or self.history is None:
             return None
         return np.asarray(self.epoch_weights[self.history.kept_epoch, ANSWERING])
+
+    @property
+    def shown_weights(self) -> Floats | None:
+        """The same, with 0 where a student's arithmetic gives 0 and a float's gives 1e-17."""
+        if self.weights is None:
+            return None
+        largest = np.abs(self.seen(np.array(self.problem.training_range))).max(axis=0)
+        return without_noise(self.weights, self.settings.eta * np.append(largest, 1))
 
     @cached_property
     def train_score(self) -> Score:
@@ -94,7 +108,7 @@ class Result:
         return np.flatnonzero((truth == cell[0]) & (predicted == cell[1]))
 
     @cached_property
-    def bayes(self) -> NaiveBayes:
+    def bayes(self) -> GaussianBayes | CategoricalBayes:
         """Naive Bayes on the same training rows, in the features' own units."""
         problem = self.problem
         x = filled(problem.data.x[problem.train.rows], problem.scaling)
@@ -106,6 +120,9 @@ class Result:
             for _ in each.inputs
         ]
         return fit_categorical(x, problem.train.y, levels)
+
+    def bayes_scores(self, x: Floats) -> Floats:
+        return self.bayes.scores(filled(x, self.problem.scaling))
 
     def bayes_answer(self, x: Floats) -> Ints:
         return self.bayes.predict(filled(x, self.problem.scaling))

@@ -42,6 +42,12 @@ class Problem:
             columns_of(self.data.x, self.train.rows), METHODS.index(self.settings.scale)
         )
 
+    @cached_property
+    def training_range(self) -> tuple[Floats, Floats]:
+        """Each input's lowest and highest value, unscaled. NaN if it is always missing."""
+        x = self.data.x[self.train.rows]
+        return np.fmin.reduce(x), np.fmax.reduce(x)
+
     def columns(self, examples: Examples) -> Floats:
         """Those rows as a learner sees them, filled in and scaled, with one input in each row."""
         return scaled(columns_of(self.data.x, examples.rows), self.scaling)
@@ -90,6 +96,14 @@ def split_rows(data: Dataset, settings: Settings) -> Problem:
     if classes != settings.classes:
         settings = replace(settings, classes=classes)
     return Problem(data.with_features(settings.features), settings, train, test)
+
+
+def trainable_classes(data: Dataset, settings: Settings) -> tuple[str, ...]:
+    """The classes that the split leaves training rows."""
+    needs_two = settings.split.startswith(("halves", "random"))
+    possible = [i for i, rows in enumerate(data.class_rows) if len(rows) > needs_two]
+    trains = _training_rows(data, possible, settings)
+    return tuple(data.classes[i] for i in possible if trains[data.class_rows[i]].any())
 
 
 def _random_keys(data: Dataset, seed: int, stream: int) -> Floats:

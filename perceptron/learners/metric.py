@@ -37,13 +37,13 @@ def fit_metric(x: Floats, y: Ints, gamma: float, learn: bool, progress: Progress
     x = x - centre
     transform = _whitening(x, y, progress) if learn else np.array(1.0)
     x = np.dot(x, transform)
-    size = float(_typical(np.sqrt(np.square(x).mean(axis=1))))
+    size = float(typical_size(np.sqrt(np.square(x).mean(axis=1))))
     if learn:  # A typed gamma then means the same in any units.
         transform = transform / size
     if not gamma:
         x /= size
         rivals = _differences(x, x, y, count=1, same_class=False)
-        gamma = RIVAL_DISTANCE / float(_typical(np.square(rivals).sum(axis=1)))
+        gamma = RIVAL_DISTANCE / float(typical_size(np.square(rivals).sum(axis=1)))
         gamma /= 1.0 if learn else size**2
     progress.advance(0.0 if learn else 1.0)
     return Metric(centre, transform * np.sqrt(gamma), gamma)
@@ -51,7 +51,7 @@ def fit_metric(x: Floats, y: Ints, gamma: float, learn: bool, progress: Progress
 
 def _whitening(x: Floats, y: Ints, progress: Progress) -> Floats:
     """The map under which neighbours of one class differ equally in every direction."""
-    spread = _typical(np.abs(x))
+    spread = typical_size(np.abs(x))
     x = (x / spread).clip(-FARTHEST, FARTHEST)
     inputs = x.shape[1]
     shrinkage = SHRINKAGE + inputs / min(len(x), ANCHORS)
@@ -67,7 +67,7 @@ def _whitening(x: Floats, y: Ints, progress: Progress) -> Floats:
     return np.asarray(whitening / spread[:, None])
 
 
-def _typical(sizes: Floats) -> Floats:
+def typical_size(sizes: Floats) -> Floats:
     """Each column's median, zeros aside: outliers and mostly-zero inputs both leave it sound."""
     # The row of ones below stands in where a column has nothing else.
     ordered = np.concatenate([np.sort(sizes, axis=0), np.ones((1, *sizes.shape[1:]))])

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -55,10 +56,22 @@ class GaussianBayes(NaiveBayes):
 @dataclass(frozen=True)
 class CategoricalBayes(NaiveBayes):
     edges: tuple[Floats, ...]  # for each input, the values at which a new category starts
-    log_shares: Floats  # inputs by categories by classes
+    sizes: Ints  # for each input, its number of possible values
+    counts: Ints  # training rows: inputs by categories by classes
+
+    @cached_property
+    def _log_shares(self) -> Floats:
+        totals = self.counts.sum(axis=1, keepdims=True)
+        return np.asarray(np.log((self.counts + 1) / (totals + self.sizes[:, None, None])))
 
     def log_likelihoods(self, x: Floats) -> Floats:
-        return self.log_shares[np.arange(x.shape[1]), _categories(x, self.edges)].swapaxes(1, 2)
+        return self._log_shares[np.arange(x.shape[1]), _categories(x, self.edges)].swapaxes(1, 2)
+
+    def matches(self, point: Floats) -> Ints:
+        """Inputs by classes: the training rows that share the point's value."""
+        return np.asarray(
+            self.counts[np.arange(len(point)), _categories(point[None], self.edges)[0]]
+        )
 
 
 def fit_gaussian(x: Floats, y: Ints, units: Floats) -> GaussianBayes:
@@ -89,8 +102,7 @@ def fit_categorical(x: Floats, y: Ints, levels: list[int]) -> CategoricalBayes:
             for codes in _categories(x, edges).T
         ]
     ).reshape(x.shape[1], width, len(counts))
-    shares = (seen + 1) / (counts + np.array(sizes)[:, None, None])
-    return CategoricalBayes(counts / len(y), edges, np.log(shares))
+    return CategoricalBayes(counts / len(y), edges, np.array(sizes), seen)
 
 
 def _edges(values: Floats, levels: int) -> tuple[Floats, int]:
@@ -98,9 +110,8 @@ def _edges(values: Floats, levels: int) -> tuple[Floats, int]:
     low, high = values.min(), values.max()
     if low >= 0 and high < MOST_CATEGORIES and (values == np.rint(values)).all():
         size = max(int(high) + 1, levels)
-        return np.arange(
-            -0.5, size, dtype=np.float64
-        ), size  # the outer edges catch values never seen
+        # The outer edges catch values that were never seen.
+        return np.arange(-0.5, size, dtype=np.float64), size
     return np.linspace(low, high, BINS + 1)[1:-1], BINS
 
 

@@ -41,8 +41,8 @@ def charts_of(result: Result) -> dict[str, Chart]:
         charts["accuracy_by_epoch"] = accuracy_by_epoch(result)
     if len(result.problem.data.inputs) == 2:
         charts["boundaries"] = decision_plane(result, with_bayes=True)
-    if result.weights is not None:
-        charts["weights"] = weight_bars(result, result.weights)
+    if (weights := result.shown_weights) is not None:
+        charts["weights"] = weight_bars(result, weights)
     return charts
 
 
@@ -119,6 +119,8 @@ def _weights(result: Result) -> Section:
         return Section(
             "Weights", ["Each pair of classes has its own. They are all in weights.csv."]
         )
+    if result.weights is not None:
+        table["weight"] = result.shown_weights
     shown = {
         name: cells if isinstance(cells, list) else numbers(cells) for name, cells in table.items()
     }

@@ -20,7 +20,8 @@ def pack(result: Result, link: str) -> dict[str, bytes]:
     charts = charts_of(result)
     svgs = {name: vl_convert.vegalite_to_svg(chart.standalone()) for name, chart in charts.items()}
     sheets = {
-        "epochs": result.epochs(),
+        "epochs": result.epochs()
+        and {**result.epochs(), "mistakes": tables.updates_by_epoch(result)},
         "pairs": tables.pairs(result),
         "weights": tables.weights(result),
         "confusion": tables.confusion(result.score, result.classes),

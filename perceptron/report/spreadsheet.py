@@ -6,13 +6,22 @@ import pandas as pd
 
 from perceptron.core.arrays import Columns
 
-_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+# Where a formula could start. A spreadsheet that splits at semicolons or tabs ignores our quotes.
+_FORMULA = re.compile(
+    r"""(?:^|(?<=[;\t\r\n]))(?=[\s"]*[=+\-@\uff1d\uff0b\uff0d\uff20])|^(?=[\t\r])"""
+)
 _SIGNED_NUMBER = re.compile(r"[-+](\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
 
 
 def to_csv(table: Columns) -> bytes:
     """UTF-8 with the byte-order mark that Excel needs to read it as such."""
-    frame = pd.DataFrame(table)
+    # pd.array keeps whole numbers whole where some are missing.
+    frame = pd.DataFrame(
+        {
+            name: pd.array(cells) if isinstance(cells, list) else cells
+            for name, cells in table.items()
+        }
+    )
     for name in frame.select_dtypes(exclude=["number", "bool"]):
         frame[name] = frame[name].map({cell: _as_text(cell) for cell in frame[name].unique()})
     return frame.to_csv(index=False, header=[_as_text(name) for name in table]).encode("utf-8-sig")
@@ -20,9 +29,6 @@ def to_csv(table: Columns) -> bytes:
 
 def _as_text(cell: str) -> str:
     """An apostrophe in front keeps a spreadsheet from running text as a formula."""
-    risky = (
-        isinstance(cell, str)
-        and _FORMULA.match(cell)
-        and not _SIGNED_NUMBER.fullmatch(cell.strip())
-    )
-    return f"'{cell}" if risky else cell
+    if not isinstance(cell, str) or _SIGNED_NUMBER.fullmatch(cell.strip()):
+        return cell
+    return _FORMULA.sub("'", cell)

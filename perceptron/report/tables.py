@@ -7,7 +7,7 @@ import numpy as np
 
 from perceptron.core.arrays import Columns, Floats, Ints
 from perceptron.core.dataset import Dataset
-from perceptron.core.formatting import percent, percents
+from perceptron.core.formatting import Percents, percent
 from perceptron.experiment.metrics import Score
 from perceptron.experiment.result import Result
 from perceptron.learners.all_pairs import Examples, LinearModel
@@ -29,17 +29,22 @@ def labels(classes: Sequence[str], places: Ints) -> list[str]:
     return [classes[place] for place in places.tolist()]
 
 
+def updates_by_epoch(result: Result) -> list[int | None]:
+    """Epoch 0 is only the starting point, so it has no count."""
+    return [None, *result.epochs()["mistakes"][1:].tolist()]
+
+
 def epochs(result: Result) -> Columns:
     found = result.epochs()
     table = {
         "Epoch": found["epoch"],
-        "Updates" if result.settings.learner == "kernel" else "Mistakes": found["mistakes"],
-        "Training accuracy": percents(found["train_accuracy"]),
+        "Updates" if result.settings.learner == "kernel" else "Mistakes": updates_by_epoch(result),
+        "Training accuracy": Percents(found["train_accuracy"]),
     }
     return (
         table
         if result.test_accuracy is None
-        else {**table, "Test accuracy": percents(found["test_accuracy"])}
+        else {**table, "Test accuracy": Percents(found["test_accuracy"])}
     )
 
 
@@ -52,8 +57,8 @@ def pairs(result: Result) -> Columns:
         "-1": labels(result.classes, minus),
         "Epochs": figures.epochs,
         "Stopped by": labels(STOPS, figures.stop),
-        "Training accuracy": percents(figures.train_correct / figures.train_rows),
-        "Test accuracy": percents(
+        "Training accuracy": Percents(figures.train_correct / figures.train_rows),
+        "Test accuracy": Percents(
             figures.test_correct / np.where(figures.test_rows, figures.test_rows, np.nan)
         ),
     }
@@ -106,7 +111,7 @@ def comparison(perceptron: Score, bayes: Score, classes: Sequence[str]) -> Colum
             percent(score.accuracy),
             interval,
             f"{score.correct:,} of {score.rows:,}",
-            *percents(values),
+            *Percents(values),
         ]
 
     return {
@@ -126,7 +131,7 @@ def most_confused(score: Score, classes: Sequence[str], limit: int = 10) -> Colu
 
 
 def table_rows(data: Dataset, rows: Ints) -> Columns:
-    cells = dict(zip(data.features, data.cells(rows), strict=True))
+    cells = dict(zip(data.features, data.decode(data.x[rows]), strict=True))
     return joined({"Row": rows + 1}, {data.label: labels(data.classes, data.y[rows])}, cells)
 
 
@@ -164,7 +169,7 @@ def predictions(result: Result) -> Columns:
 def as_html(table: Columns) -> str:
     head = "".join(f'<th scope="col">{escape(heading)}</th>' for heading in table)
     rows = (
-        "".join(f"<td>{escape(str(cell))}</td>" for cell in row)
+        "".join(f"<td>{escape('–' if cell is None else str(cell))}</td>" for cell in row)
         for row in zip(*table.values(), strict=True)
     )
     body = "".join(f"<tr>{row}</tr>" for row in rows)

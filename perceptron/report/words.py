@@ -1,7 +1,11 @@
 """A result in plain sentences. All of it is plain text, which holds users' labels."""
 
+import numpy as np
+
 from perceptron.analysis.separability import Separator
+from perceptron.analysis.studies import Sweep
 from perceptron.core.dataset import name_key
+from perceptron.core.errors import listed
 from perceptron.core.formatting import counted, number, percent
 from perceptron.experiment.metrics import Score, mcnemar
 from perceptron.experiment.result import Result
@@ -102,6 +106,24 @@ def difference(perceptron: Score, bayes: Score, held_out: bool) -> str:
     )
 
 
+def best_eta(sweep: Sweep, scored_on: str) -> str:
+    means, seeds = sweep.accuracies.mean(axis=1), sweep.accuracies.shape[1]
+    if np.ptp(means) < 1e-12:
+        return f"Every eta gives the same mean {scored_on} accuracy, {percent(means[0])}."
+    names = np.array([f"{eta:g}" for eta in sweep.etas])
+    equal = means > means.max() - 1e-12
+    best = (
+        f"Eta {listed(names[equal].tolist())} did best, with a mean {scored_on} accuracy of "
+        f"{percent(means.max())} over {seeds} seeds."
+    )
+    worse = sweep.clearly_worse
+    if not worse.any():
+        return f"{best} Its lead is within seed noise: another eta could win with other seeds."
+    close = names[~worse & ~equal].tolist()
+    rest = f" Against {listed(close)}, it is within seed noise." if close else ""
+    return f"{best} Its lead over {listed(names[worse].tolist())} is more than seed noise.{rest}"
+
+
 def separability(result: Result, separator: Separator | None) -> str:
     line = "line" if len(result.problem.data.inputs) == 2 else "flat boundary"
     if separator is None:
@@ -153,8 +175,8 @@ def summary(result: Result) -> str:
         for name, score in scores.items()
     ]
     lines.append(difference(result.score, result.bayes_score, result.test_accuracy is not None))
-    if result.weights is not None:
-        lines.append("Weights, bias last: " + ", ".join(map(number, result.weights)))
+    if (weights := result.shown_weights) is not None:
+        lines.append("Weights, bias last: " + ", ".join(map(number, weights)))
     return "\n".join(lines)
 
 

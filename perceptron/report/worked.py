@@ -1,81 +1,22 @@
 """Calculations written out, as a student would do them by hand."""
 
-import math
+from decimal import Decimal
+from operator import mul
 
 import numpy as np
 
 from perceptron.checking.verdict import Step, Verdict
 from perceptron.core.arrays import Columns, Floats
-from perceptron.core.formatting import counted, number, numbers, percent, percents
+from perceptron.core.formatting import (
+    Percents,
+    counted,
+    enough_digits,
+    number,
+    numbers,
+    rounds_to,
+    without_noise,
+)
 from perceptron.experiment.result import Result
-from perceptron.learners.naive_bayes import GaussianBayes
-from perceptron.report.tables import joined
-
-
-def likeliest(result: Result, point: Floats, limit: int = 4) -> list[int]:
-    """As many classes as fit side by side, in their usual order."""
-    return sorted(np.argsort(-result.bayes.scores(point[None])[0], kind="stable")[:limit].tolist())
-
-
-def priors(result: Result, shown: list[int]) -> Columns:
-    counts = np.bincount(result.problem.train.y)
-    return {
-        "Class": [result.classes[i] for i in shown],
-        "Prior": [
-            f"{counts[i]:,} / {counts.sum():,} = {number(result.bayes.priors[i])}" for i in shown
-        ],
-    }
-
-
-def means_and_variances(result: Result, bayes: GaussianBayes, shown: list[int]) -> Columns:
-    by_class = (
-        {
-            f"{result.classes[i]}: mean": numbers(bayes.means[i]),
-            f"{result.classes[i]}: variance": numbers(bayes.variances[i]),
-        }
-        for i in shown
-    )
-    return joined({"Input": result.problem.data.inputs}, *by_class)
-
-
-def bayes_calculation(result: Result, point: Floats, shown: list[int]) -> Columns:
-    """One factor a row, then their product and its share, for the classes in `shown`."""
-    bayes, inputs = result.bayes, result.problem.data.inputs
-    logs, scores = bayes.log_likelihoods(point[None])[0], bayes.scores(point[None])[0]
-    posteriors = bayes.posteriors(point[None])[0]
-
-    def factor(label: int, place: int) -> str:
-        if not isinstance(bayes, GaussianBayes):
-            return _from_log(logs[label, place])
-        arguments = numbers(
-            np.array([point[place], bayes.means[label, place], bayes.variances[label, place]])
-        )
-        return "N({}; {}, {}) = ".format(*arguments) + _from_log(logs[label, place])
-
-    def column(label: int) -> list[str]:
-        factors = [factor(label, place) for place in range(len(inputs))]
-        ending = [_from_log(scores[label]), number(scores[label]), percent(posteriors[label])]
-        return [number(bayes.priors[label]), *factors, *ending]
-
-    given = [
-        f"× likelihood of {name} = {number(value)}"
-        for name, value in zip(inputs, point, strict=True)
-    ]
-    steps = [
-        "Prior",
-        *given,
-        "= product",
-        "Its natural log",
-        "Posterior: its share of all products",
-    ]
-    return joined({"Step": steps}, *({result.classes[label]: column(label)} for label in shown))
-
-
-def _from_log(log: float) -> str:
-    """exp(log), also where that is too small or too large for a float."""
-    if abs(log) < 700:
-        return number(math.exp(log))
-    return f"exp({number(log)})"
 
 
 def ranking(result: Result, x: Floats, limit: int = 5) -> Columns:
@@ -88,7 +29,7 @@ def ranking(result: Result, x: Floats, limit: int = 5) -> Columns:
 
 def bayes_ranking(result: Result, posteriors: Floats, limit: int = 5) -> Columns:
     order = np.argsort(-posteriors, kind="stable")[:limit]
-    return {"Class": [result.classes[i] for i in order], "Probability": percents(posteriors[order])}
+    return {"Class": [result.classes[i] for i in order], "Probability": Percents(posteriors[order])}
 
 
 def verdict_sentence(verdict: Verdict) -> str:
@@ -118,31 +59,48 @@ def verdict_sentence(verdict: Verdict) -> str:
 
 
 def step_sentences(step: Step, eta: float) -> list[str]:
-    def term(value: float) -> str:
-        return f"({number(value)})" if value < 0 else number(value)
+    def term(text: str) -> str:
+        return f"({text})" if text.startswith("-") else text
 
-    products = [
-        f"{term(w)} × {term(x)}" for w, x in zip(step.before[:-1], step.inputs[:-1], strict=True)
-    ]
-    output = step.target - step.error
+    total = number(float(without_noise(np.array(step.total), eta * step.inputs @ step.inputs)))
+    size = len(step.inputs)
+
+    def add_up(texts: list[str]) -> bool:
+        values = [Decimal(text) for text in texts]
+        return number(float(sum(map(mul, values[:size], values[size:])))) == total
+
+    texts = enough_digits([*without_noise(step.before, eta * step.inputs), *step.inputs], add_up)
+    *weights, bias = map(term, texts[:size])
+    products = [f"{w} × {term(x)}" for w, x in zip(weights, texts[size:-1], strict=True)]
+    target, output, error = map(number, (step.target, step.target - step.error, step.error))
     return [
-        f"sum = {' + '.join(products)} + {term(step.before[-1])} = {number(step.total)}",
-        f"y = {output:+.0f}, target = {step.target:+.0f}, "
-        f"e = {term(step.target)} − {term(output)} = {number(step.error)}",
-        f"Each weight moves by eta × e × x = {number(eta)} × {term(step.error)} × x"
+        f"sum = {' + '.join(products)} + {bias} = {total}",
+        f"y = {step.target - step.error:+.0f}, target = {step.target:+.0f}, "
+        f"e = {term(target)} − {term(output)} = {error}",
+        f"Each weight moves by eta × e × x = {eta:.15g} × {term(error)} × x"
         if step.error
         else "e is 0, so no weight may move.",
     ]
 
 
-def step_table(step: Step, inputs: tuple[str, ...]) -> Columns:
-    return {
-        "Weight": [*inputs, "bias"],
-        "x": numbers(step.inputs),
-        "Before": numbers(step.before),
-        "eta × e × x": numbers(step.after - step.before),
-        "After": numbers(step.after),
-    }
+def step_table(step: Step, eta: float, inputs: tuple[str, ...]) -> Columns:
+    def line(x: float, before: float, after: float) -> list[str]:
+        def add_up(texts: list[str]) -> bool:
+            return number(float(sum(map(Decimal, texts)))) == number(after)
+
+        start, change = enough_digits([before, eta * step.error * x + 0.0], add_up)
+        factor = Decimal(repr(eta)) * int(step.error)
+        [value] = enough_digits(
+            [x], lambda texts: not factor or rounds_to(factor * Decimal(texts[0]), change)
+        )
+        return [value, start, change, number(after)]
+
+    weights = (
+        without_noise(each, eta * step.inputs).tolist() for each in (step.before, step.after)
+    )
+    columns = zip(*map(line, step.inputs.tolist(), *weights), strict=True)
+    headings = ("x", "Before", "eta × e × x", "After")
+    return {"Weight": [*inputs, "bias"], **dict(zip(headings, columns, strict=True))}
 
 
 def contributions(result: Result, weights: Floats, x: Floats) -> Floats:
@@ -155,7 +113,7 @@ def line_table(verdict: Verdict, printed: Floats, inputs: tuple[str, ...]) -> Co
     return {
         "Weight": [*inputs, "bias"],
         "Yours": numbers(printed),
-        "Right": numbers(verdict.expected),
+        "Right": numbers(verdict.expected.round(12)),
         "Difference": numbers(np.round(printed - verdict.expected, 9)),
     }
 
@@ -163,7 +121,9 @@ def line_table(verdict: Verdict, printed: Floats, inputs: tuple[str, ...]) -> Co
 def updates_table(steps: tuple[Step, ...]) -> Columns:
     return {
         "Row": [step.row for step in steps],
-        "Sum": [number(step.total) for step in steps],
-        "e": [number(step.error) for step in steps],
-        "Weights afterwards, bias last": [", ".join(numbers(step.after)) for step in steps],
+        "Sum": [round(step.total, 5) + 0.0 for step in steps],
+        "e": [int(step.error) for step in steps],
+        "Weights afterwards, bias last": [
+            ", ".join(numbers(step.after.round(12))) for step in steps
+        ],
     }

@@ -4,14 +4,16 @@ import base64
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple, TypeVar
-from urllib.parse import urlencode
+from difflib import get_close_matches
+from functools import cache
+from typing import TypeVar
+from urllib.parse import parse_qsl, urlencode
 
 from perceptron.core.dataset import Dataset
 from perceptron.core.errors import InputError, quoted
 from perceptron.core.options import Options
 from perceptron.core.settings import Settings
-from perceptron.core.table_options import TableOptions
+from perceptron.core.table_options import GUESS, TableOptions
 from perceptron.experiment.split import split_rows
 from perceptron.sources.built_in import load_built_in
 
@@ -20,74 +22,112 @@ OWN = "own"  # as `data`: the visitor's table
 MAX_PACKED = 7000  # characters; web servers commonly refuse addresses over 8 KB
 _MAX_UNPACKED = 2_000_000
 _MAX_CELLS = 20_000
-_OTHER_PARAMETERS = ("v", "data", "preset", "table", "file", "fingerprint")
-_TRACKERS = ("utm_", "fbclid", "gclid")
+_MAX_QUERY = 7900
+_CLOSE_NAME = 0.75
+
+# Which data, and how a visitor's table was read. The table is last, so that a link that is cut
+# short never loses anything unnoticed.
+_ABOUT_DATA = (
+    *("data", "file", "upload", "offered", *TableOptions.declared()),
+    *("guessed", "edits", "fingerprint", "table"),
+)
+VIEWS = ("compare_view", "classify_view", "alphabet_view", "data_view")
+NEW_ROWS_OPTIONS = ("header", "separator", "decimal", "missing", "skip", "sheet", "encoding")
+# The pages' own inputs. Each page checks those that it uses.
+INPUTS = (
+    *("pair", "position", "cell", "wrong_rows", "leave_one_out", "curve", "drawn", "across", "up"),
+    *("row", "values", "pasted", "strokes", "photo", "start", "printed", "new_rows"),
+    *(f"new_{name}" for name in NEW_ROWS_OPTIONS),
+)
+_ORDER = ("v", "data", *Settings.declared(), *VIEWS, *INPUTS, *_ABOUT_DATA[1:])
 
 Declared = TypeVar("Declared", bound=Options)
-
-
-class NeededFile(NamedTuple):
-    """A table that did not travel with its link. The name is only ever shown, never opened."""
-
-    name: str
-    fingerprint: str
-    options: TableOptions
 
 
 @dataclass
 class Opened:
     settings: Settings
-    data: Dataset | None = None
-    csv: bytes | None = None  # the table that travelled, if one did
-    needed: NeededFile | None = None
+    data: Dataset | None = None  # None where the link waits for a file
+    query: dict[str, str] = field(default_factory=dict)  # the whole link, with all that was sound
     problems: list[str] = field(default_factory=list)
 
 
-def data_parameters(data: Dataset, reading: TableOptions | None = None) -> dict[str, str]:
-    """The part of a link that says which data. A small table travels whole."""
+def pack(content: bytes) -> str:
+    return base64.urlsafe_b64encode(zlib.compress(content)).decode().rstrip("=")
+
+
+def unpack(packed: str, limit: int = _MAX_UNPACKED) -> bytes:
+    unpacker = zlib.decompressobj()
+    try:
+        content = unpacker.decompress(base64.urlsafe_b64decode(packed + "==="), limit)
+    except (ValueError, zlib.error):
+        content = b""
+    if not unpacker.eof:
+        raise InputError("The link's table is damaged or cut short. Copy the whole link again.")
+    return content
+
+
+def data_parameters(
+    data: Dataset, chosen: Mapping[str, str] | None = None, understood: TableOptions = GUESS
+) -> dict[str, str]:
+    """The part of a link that says which data. A small table travels whole, as it is used.
+
+    A big one is named, with the options that the user chose and those that the reader guessed,
+    so that a reader that guesses otherwise still gets the same table from the file.
+    """
     if data.built_in:
         return {"data": data.name}
+    about = {"data": OWN, "file": data.name, **(chosen or {})}
+    guesses = {name: text for name, text in understood.changed().items() if text != about.get(name)}
     if len(data.y) * len(data.columns) <= _MAX_CELLS:
         from perceptron.sources.tables import to_csv  # needs pandas, which built-in data does not
 
         csv = to_csv(data)
-        packed = base64.urlsafe_b64encode(zlib.compress(csv, 9)).decode().rstrip("=")
-        if len(packed) <= MAX_PACKED and len(csv) <= _MAX_UNPACKED:
-            return {"data": OWN, "file": data.name, "table": packed}
-    return needed_parameters(NeededFile(data.name, data.fingerprint, reading or TableOptions()))
+        if len(packed := pack(csv)) <= MAX_PACKED and len(csv) <= _MAX_UNPACKED:
+            decimal = {name: text for name, text in guesses.items() if name == "decimal"}
+            return about | {"guessed": urlencode(decimal), "table": packed}
+    return about | {"guessed": urlencode(guesses), "fingerprint": data.fingerprint}
 
 
-def needed_parameters(needed: NeededFile) -> dict[str, str]:
-    guesses = TableOptions().to_text()
-    chosen = {
-        name: text for name, text in needed.options.to_text().items() if text != guesses[name]
-    }
-    return {"data": OWN, "file": needed.name, "fingerprint": needed.fingerprint, **chosen}
+def guessed(query: Mapping[str, str]) -> dict[str, str]:
+    return _apply(dict(parse_qsl(query.get("guessed", ""))), GUESS, []).changed()
 
 
-def parameters(about_data: Mapping[str, str], settings: Settings) -> dict[str, str]:
+def about_data(query: Mapping[str, str]) -> dict[str, str]:
+    return {name: query[name] for name in _ABOUT_DATA if name in query}
+
+
+def parameters(others: Mapping[str, str], settings: Settings) -> dict[str, str]:
     """Every setting is written, so that a later change of defaults cannot change a link."""
-    # The table comes last, so a link that is cut short never loses settings unnoticed.
-    return {"v": VERSION, "data": about_data["data"], **settings.to_text(), **about_data}
+    return in_order({**others, "v": VERSION, **settings.to_text()})
+
+
+def in_order(query: Mapping[str, str]) -> dict[str, str]:
+    settings = Settings.declared()
+    return {name: query[name] for name in _ORDER if query.get(name) or name in settings}
+
+
+def too_long(query: Mapping[str, str]) -> str | None:
+    """The input to take out of a link that a server would refuse, if that would help."""
+    longest = max((*INPUTS, "edits"), key=lambda name: len(query.get(name, "")))
+    long = len(query.get(longest, "")) > 100 and len(urlencode(query)) > _MAX_QUERY
+    return longest if long else None
 
 
 def address(page: str, query: Mapping[str, str]) -> str:
-    return f"{page}?{urlencode(query, safe=',:')}"
+    return f"{page}?{urlencode(query, safe=',:@')}"
 
 
 def open_link(query: Mapping[str, str]) -> Opened:
     """Whatever cannot be used is named in `problems`, and the rest applies."""
-    query = {name.lower(): text for name, text in query.items() if not name.startswith(_TRACKERS)}
+    query = {name.lower(): text for name, text in query.items()}
     opened = Opened(Settings())
     if query.get("v", VERSION) != VERSION:
         opened.problems.append(
             f"Its format is {quoted(query['v'])}, but this app reads format {VERSION}."
         )
-    known = (*_OTHER_PARAMETERS, *Settings.declared(), *TableOptions.declared())
-    opened.problems += [
-        f"There is no setting {quoted(name)}." for name in query if name not in known
-    ][:10]
-    _open_data(query, opened)
+    opened.problems += _misspelled([name for name in query if name not in (*_ORDER, "preset")])
+    about = _open_data(query, opened)
 
     presets = [query["preset"]] if "preset" in query else []
     for preset in [*presets, opened.data.preset if opened.data else "table"]:
@@ -100,7 +140,25 @@ def open_link(query: Mapping[str, str]) -> Opened:
     opened.settings = _apply(query, defaults, opened.problems)
     if opened.data is not None:
         opened.settings = _fit(opened.settings, defaults, opened.data, opened.problems)
+    inputs = {name: query[name] for name in (*VIEWS, *INPUTS) if name in query}
+    opened.query = parameters(about | inputs, opened.settings)
     return opened
+
+
+def _misspelled(unknown: list[str]) -> list[str]:
+    """Other sites add parameters of their own to a link, so only near misses are worth a word."""
+    meant = {name: name for name in ("data", "preset", *Settings.declared())}
+    meant |= {option.label.lower(): name for name, option in Settings.declared().items()}
+    return [
+        f"There is no setting {quoted(name)}. Did you mean {meant[close[0]]}?"
+        for name in unknown[:20]
+        if (close := get_close_matches(name[:50], meant, 1, _CLOSE_NAME))
+    ]
+
+
+@cache
+def preset_text(name: str) -> dict[str, str]:
+    return Settings.preset(name).to_text()
 
 
 def preset_for(data: Dataset | None, preset: str) -> Settings:
@@ -110,37 +168,28 @@ def preset_for(data: Dataset | None, preset: str) -> Settings:
     return settings if fits else replace(settings, classes=())
 
 
-def _open_data(query: Mapping[str, str], opened: Opened) -> None:
-    name = query.get("file", "table")[:200]
-    if "table" in query:
+def _open_data(query: Mapping[str, str], opened: Opened) -> dict[str, str]:
+    """Returns the sound part of what the link says about its data."""
+    if query.get("data") != OWN and not {"table", "file", "fingerprint"} & query.keys():
+        try:
+            opened.data = load_built_in(query.get("data", "letters"))
+        except InputError as error:
+            opened.problems.append(str(error))
+            opened.data = load_built_in("letters")
+        return {"data": opened.data.name}
+    about = {name: text for name, text in about_data(query).items() if name not in GUESS.declared()}
+    about |= {"data": OWN, **_apply(query, GUESS, opened.problems).changed()}
+    if about.keys() & {"table", "fingerprint"}:
+        about["file"] = query.get("file", "")[:200] or "table"
+    if "table" in about:
         from perceptron.sources.tables import CANONICAL, read_table
 
         try:
-            opened.csv = _unpack(query["table"])
-            opened.data = read_table(opened.csv, name, CANONICAL).dataset
-            return
+            opened.data = read_table(unpack(about["table"]), about["file"], CANONICAL).dataset
         except InputError as error:
             opened.problems.append(str(error))
-    if query.get("data") == OWN or {"table", "file", "fingerprint"} & query.keys():
-        options = _apply(query, TableOptions(), opened.problems)
-        opened.csv, opened.needed = None, NeededFile(name, query.get("fingerprint", ""), options)
-        return
-    try:
-        opened.data = load_built_in(query.get("data", "letters"))
-    except InputError as error:
-        opened.problems.append(str(error))
-        opened.data = load_built_in("letters")
-
-
-def _unpack(packed: str) -> bytes:
-    unpacker = zlib.decompressobj()
-    try:
-        csv = unpacker.decompress(base64.urlsafe_b64decode(packed + "==="), _MAX_UNPACKED)
-    except (ValueError, zlib.error):
-        csv = b""
-    if not unpacker.eof:
-        raise InputError("Its table is damaged or cut short. Copy the whole link again.")
-    return csv
+            del about["table"]
+    return about
 
 
 def _apply(query: Mapping[str, str], options: Declared, problems: list[str]) -> Declared:

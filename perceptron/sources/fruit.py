@@ -2,9 +2,11 @@
 
 import io
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO
 
 import numpy as np
 from PIL import Image, ImageOps
@@ -16,6 +18,9 @@ from perceptron.core.errors import InputError
 MAX_PIXELS = 60_000_000
 _SUITED_SIZES = (360, 800)  # longer sides, in pixels, for which the octagon removes just the stalk
 _SHRUNK_SIZE = 600
+_SMALLEST_FRUIT = 0.004  # as a share of the picture
+_HEIC = re.compile(rb"....ftyp(hei[cxms]|hev[cx]|m[is]f1)", re.DOTALL)
+_FORMATS = ["JPEG", "PNG", "WEBP", "BMP", "GIF", "TIFF"]
 _GREY = np.array([0.2989, 0.587, 0.114])
 _NEIGHBOURS = ((0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1))  # clockwise
 _ADVICE = "Photograph one fruit, whole, on white paper."
@@ -27,6 +32,7 @@ class Fruit:
     roundness: float
     photo: Image.Image  # as measured
     mask: Flags
+    others: int  # smaller fruits in the picture, which are left out
 
     @property
     def nbytes(self) -> int:
@@ -34,7 +40,7 @@ class Fruit:
 
 
 def measure_fruit(photo: Path | str | bytes) -> tuple[float, float]:
-    """(hue, roundness) of the fruit in an image file."""
+    """(hue, roundness) of the largest fruit in an image file."""
     fruit = examine_fruit(photo)
     return fruit.hue, fruit.roundness
 
@@ -45,21 +51,27 @@ def examine_fruit(photo: Path | str | bytes) -> Fruit:
     mask = _without_stalk(ndimage.binary_fill_holes(_foreground(rgb)))
     pieces, _ = ndimage.label(mask, np.ones((3, 3)))
     areas = np.bincount(pieces.ravel(), minlength=2)[1:]
-    if areas.max() < 0.004 * mask.size or _saturation(rgb[mask]).mean() < 0.08:
+    largest = pieces == areas.argmax() + 1
+    if areas.max() < _SMALLEST_FRUIT * mask.size or _saturation(rgb[largest]).mean() < 0.08:
         raise InputError(f"No fruit was found in this picture. {_ADVICE}")
     if _rim(mask).mean() > 0.3:
         raise InputError(f"No fruit stands out from a light background in this picture. {_ADVICE}")
-    perimeter = _perimeter(pieces == areas.argmax() + 1)
     return Fruit(
-        float(_hue(rgb[mask]).mean()), float(4 * math.pi * areas.max() / perimeter**2), image, mask
+        float(_hue(rgb[largest]).mean()),
+        float(4 * math.pi * areas.max() / _perimeter(largest) ** 2),
+        image,
+        largest,
+        int((areas >= _SMALLEST_FRUIT * mask.size).sum()) - 1,
     )
 
 
 def _open(photo: Path | str | bytes) -> Image.Image:
     """Upright, of a size that suits the method, and on white where it is transparent."""
     try:
-        source = io.BytesIO(photo) if isinstance(photo, bytes) else photo
-        with Image.open(source, formats=["JPEG", "PNG", "WEBP", "BMP", "GIF", "TIFF"]) as file:
+        with (
+            io.BytesIO(photo) if isinstance(photo, bytes) else Path(photo).open("rb") as source,
+            Image.open(_unless_heic(source), formats=_FORMATS) as file,
+        ):
             if file.width * file.height > MAX_PIXELS:
                 raise Image.DecompressionBombError
             longer = max(file.size)
@@ -67,6 +79,8 @@ def _open(photo: Path | str | bytes) -> Image.Image:
                 "RGB", (_SHRUNK_SIZE, _SHRUNK_SIZE)
             )  # JPEG decodes straight to a smaller size
             image = ImageOps.exif_transpose(file).convert("RGBA")
+    except InputError:
+        raise
     except Image.DecompressionBombError:
         raise InputError(
             f"The picture is over the limit of {MAX_PIXELS // 10**6} megapixels."
@@ -83,6 +97,15 @@ def _open(photo: Path | str | bytes) -> Image.Image:
         size = (max(1, round(image.width * factor)), max(1, round(image.height * factor)))
         image = image.resize(size, Image.Resampling.BILINEAR)
     return Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
+
+
+def _unless_heic(source: IO[bytes]) -> IO[bytes]:
+    if _HEIC.match(source.read(12)):
+        raise InputError(
+            "This is a HEIC photo, as iPhones take them, which cannot be read. Export it as JPEG, "
+            "or set the iPhone's Settings > Camera > Formats to Most Compatible."
+        )
+    return source
 
 
 def _foreground(rgb: Floats) -> Flags:

@@ -1,10 +1,13 @@
-"""The two parts that run in the browser: the step player and the drawing canvas."""
+"""The parts that run in the browser. Their HTML, CSS and JavaScript are in `web/`."""
 
 import base64
+import uuid
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
+from urllib.parse import urlencode
 
 import numpy as np
 import streamlit as st
@@ -12,32 +15,40 @@ import streamlit as st
 from perceptron.analysis.boundaries import window
 from perceptron.analysis.steps import Paging, steps_of
 from perceptron.charts.base import CLASS_COLOURS
+from perceptron.core.errors import InputError
 from perceptron.experiment.result import Result
+from perceptron.sharing import link
+from perceptron.sharing.files import LARGEST_IN_TAB, REFERENCE, File
+from perceptron.ui.state.binding import bind
+from perceptron.ui.state.state import State
 
-_WEB = Path(__file__).parent / "web"
-
-
-class Cue(NamedTuple):
-    position: int = 0  # steps done
-    playing: bool = False
-    serial: int = 0  # tells a new wish from the same wish again
+WEB = Path(__file__).parent / "web"
 
 
 @cache
-def _files(name: str) -> dict[str, Any]:
-    shared = (_WEB / "controls.css").read_text("utf-8")
-    html, css, js = ((_WEB / f"{name}.{kind}").read_text("utf-8") for kind in ("html", "css", "js"))
-    return {"html": html, "css": shared + css, "js": js}
+def _text(name: str) -> str:
+    return (WEB / name).read_text("utf-8")
+
+
+def _control(name: str, current: Any, data: dict[str, Any], store: Callable[[Any], None]) -> None:
+    """A component that shows `current`, and reports a change as its `value`."""
+    component = st.components.v2.component(
+        name,
+        html=_text(f"{name}.html"),
+        css=_text("controls.css") + _text(f"{name}.css"),
+        js=_text(f"{name}.js"),
+    )
+    bind(
+        name,
+        current,
+        lambda key, _: component(key=key, data=data, on_value_change=lambda: None),
+        store,
+        lambda report, first: first if report.get("value") is None else report["value"],
+    )
 
 
 def canvas(strokes: list[Any], store: Callable[[list[Any]], None]) -> None:
-    def drawn() -> None:
-        if drawing := st.session_state["canvas"]["drawn"]:
-            store(drawing["strokes"])
-
-    st.components.v2.component("canvas", **_files("canvas"))(
-        key="canvas", data={"strokes": strokes}, on_drawn_change=drawn
-    )
+    _control("canvas", strokes, {"strokes": strokes}, store)
 
 
 def _packed(values: np.ndarray) -> dict[str, Any]:
@@ -48,20 +59,15 @@ def _packed(values: np.ndarray) -> dict[str, Any]:
     }
 
 
-def player(result: Result, cue: Cue, move: Callable[[int, bool], None]) -> None:
-    """`move` is called with a position and whether to play, when the player leaves its page."""
-    position, playing, _ = cue
-    paging = Paging.of(result)
-    span = paging.span(position)
-    steps, settings, flat = (
-        steps_of(result, span),
-        result.settings,
-        len(result.problem.data.inputs) == 2,
-    )
+def player(state: State, result: Result, position: int) -> None:
+    """`position` is the number of steps done."""
+    paging, settings = Paging.of(result), result.settings
+    steps = steps_of(result, paging.span(position))
+    flat = len(result.problem.data.inputs) == 2
     data = {
-        "id": str(hash((result.data.digest, settings, cue))),
-        "position": min(position, span.stop),
-        "playing": playing,
+        "id": str(hash((result.data.digest, settings))),
+        "position": position,
+        "address": urlencode(link.in_order(state.query | {"position": "HERE"})),
         "first": steps.first,
         "total": paging.steps,
         "epochRows": paging.rows,
@@ -71,18 +77,34 @@ def player(result: Result, cue: Cue, move: Callable[[int, bool], None]) -> None:
         "classes": result.classes,
         "colours": CLASS_COLOURS[:2],
         "scaled": settings.scale != "none",
-        "window": [result.seen(corner[None])[0].tolist() for corner in window(result)]
-        if flat
-        else None,
+        "window": result.seen(np.array(window(result))).tolist() if flat else None,
         "arrays": {
             name: _packed(values) for name, values in vars(steps).items() if name != "first"
         },
     }
+    _control("player", position, data, lambda new: state.change(position=str(new)))
 
-    def leave() -> None:
-        if wish := st.session_state["player"]["leave"]:
-            move(int(wish["position"]), bool(wish["playing"]))
 
-    st.components.v2.component("player", **_files("player"))(
-        key="player", data=data, on_leave_change=leave
-    )
+def download_button(label: str, name: str, make: Callable[[], bytes], **details: Any) -> None:
+    """Streamlit's own would hand out the file of the run before a value that was just typed."""
+    if st.button(label, name, icon=":material/download:", **details):
+        content = make()
+        saving = st.components.v2.component(
+            name.replace(".", "-"), html=f'<a download="{name}"></a>', js=_text("download.js")
+        )
+        saving(key=uuid.uuid4().hex, data=content, width="content")
+
+
+def keep_files_in_tab(state: State) -> None:
+    """The tab keeps a copy of the link's files, and hands them back after a reload or a restart."""
+    named = [text for text in state.query.values() if REFERENCE.fullmatch(text)]
+    held = [state.files[each] for each in named if each in state.files]
+    data = {
+        "visit": st.session_state.setdefault("visit", uuid.uuid4().hex),
+        "keep": {file.reference: [file.name, file.for_tab] for file in held if file.for_tab},
+        "wanted": [each for each in named if each not in state.files],
+    }
+    storage = st.components.v2.component("storage", js=_text("storage.js"))
+    for name, packed in storage(key="storage", data=data, on_found_change=lambda: None).found or ():
+        with suppress(InputError):
+            state.files.add(File(name, link.unpack(packed, LARGEST_IN_TAB)))

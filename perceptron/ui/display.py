@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -11,8 +11,11 @@ import streamlit as st
 
 from perceptron.charts.base import PICK, Chart
 from perceptron.core.arrays import Columns
+from perceptron.core.formatting import Percents, percent_decimals
 from perceptron.report.tables import as_html
+from perceptron.ui.state.binding import bind
 
+ALL_DIGITS = st.column_config.NumberColumn(format="%g")  # Streamlit would stop at four decimals.
 _MOST_LISTED = 2000
 _JOINER = "\u2060"  # invisible
 # Streamlit renumbers such strings in a chart, taking a class called view_a for a name of Altair's.
@@ -83,18 +86,27 @@ def draw(chart: Chart) -> None:
     st.vega_lite_chart(_spec(chart), width="stretch", alt=chart.title)
 
 
-def draw_grid(chart: Chart, key: str) -> tuple[int, int] | None:
-    """The clicked cell's row and column. A click outlives its data, so `key` must name that."""
-    state = st.vega_lite_chart(
-        _spec(chart),
-        width="stretch",
-        alt=chart.title,
-        key=key,
-        on_select="rerun",
-        selection_mode=PICK,
-    )
-    picked = state["selection"].get(PICK)
-    return (int(picked[0]["row"]), int(picked[0]["column"])) if picked else None
+def draw_grid(
+    chart: Chart, name: str, picked: tuple[str, ...], store: Callable[[tuple[str, ...]], None]
+) -> None:
+    """`store` gets the names of a clicked cell's row and column."""
+
+    def show(key: str, _: object) -> None:
+        st.vega_lite_chart(
+            _spec(chart),
+            width="stretch",
+            alt=chart.title,
+            key=key,
+            on_select="rerun",
+            selection_mode=PICK,
+        )
+
+    def read(report: Any, first: tuple[str, ...]) -> tuple[str, ...]:
+        if not (cells := report["selection"].get(PICK)):
+            return first
+        return tuple(cells[0][side].removesuffix(_JOINER) for side in ("row_name", "column_name"))
+
+    bind(name, picked, show, store, read)
 
 
 def small_table(table: Columns) -> None:
@@ -104,11 +116,23 @@ def small_table(table: Columns) -> None:
 def long_table(table: Columns, rows_in_view: int = 10) -> None:
     """Scrolls and sorts."""
     rows = len(next(iter(table.values())))
+    columns, formats = dict(table), {}
+    for name, cells in table.items():
+        if isinstance(cells, Percents):  # As text, 100.0% would sort before 99.0%.
+            fractions = cells.fractions.tolist()
+            decimals = max(map(percent_decimals, set(fractions)), default=1)
+            columns[name] = np.array([round(100 * each, decimals) for each in fractions])
+            formats[name] = st.column_config.NumberColumn(format=f"%.{decimals}f%%")
+        elif isinstance(cells, np.ndarray) and cells.dtype.kind == "f":
+            formats[name] = ALL_DIGITS
+        elif any(isinstance(cell, str) and len(cell) > 20 for cell in cells):
+            formats[name] = st.column_config.TextColumn(width="large")  # or it would be cut off
     st.dataframe(
-        _arrow(table),
+        _arrow(columns),
         hide_index=True,
         height=38 + 35 * max(1, min(rows, rows_in_view)),
         placeholder="",
+        column_config=formats,
     )
 
 

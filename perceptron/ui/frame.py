@@ -1,79 +1,87 @@
-"""What surrounds every page: the link, the sidebar, and the one place that catches InputError."""
+"""What surrounds every page: the address, the menu, the sidebar, and the catching of InputError."""
 
 import gc
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from pathlib import Path
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from perceptron.core.errors import InputError
-from perceptron.ui import navigation
+from perceptron.ui import components, navigation
 from perceptron.ui.display import plain
 from perceptron.ui.panels import sidebar, upload
-from perceptron.ui.state.visit import NoTableError, Visit
-from perceptron.ui.state.widgets import catching_up
+from perceptron.ui.state.binding import hear_changes
+from perceptron.ui.state.state import NoTableError, State
 from perceptron.ui.work.turns import taking_turn
 
-_ADDRESSES_IN_FLIGHT = 20
-_STYLE = f"<style>{(Path(__file__).parent / 'web' / 'page.css').read_text()}</style>"
+_STYLE = f"<style>{(components.WEB / 'page.css').read_text('utf-8')}</style>"
+_framed: ContextVar[State | None] = ContextVar("framed", default=None)
 
 # A rerun makes thousands of short-lived objects; by default Python would pause for every 700.
 gc.set_threshold(20_000)
 
 
-def show(draw: Callable[[Visit], None]) -> None:
-    navigation.ensure_menu()
-    with taking_turn(), catching_up("visit" not in st.session_state):
-        _show(draw)
+def run() -> None:
+    with taking_turn():
+        st.set_page_config(page_title="Perceptron Lab", page_icon="🧠", layout="wide")
+        state: State = st.session_state.setdefault("state", State())
+        hear_changes()
+        _follow_address(state)  # before the page turns, so that a turn is one step for Back
+        page = navigation.current_page()
+        st.html(_STYLE)
+        with st.container(key="unseen"):
+            components.keep_files_in_tab(state)
+            _rerun_on_reconnecting()
+        navigation.menu(state)
+        with st.sidebar:
+            sidebar.show(state)
+        notices = st.empty()
+        if state.problems:
+            causes = "".join(f"\n- {plain(problem)}" for problem in state.problems)
+            notices.warning(f"Part of this link could not be used. The rest applies.\n{causes}")
+        _framed.set(state)
+        try:
+            page.run()
+        finally:
+            _framed.set(None)
 
 
-def _show(draw: Callable[[Visit], None]) -> None:
-    st.set_page_config(page_title="Perceptron Lab", page_icon="🧠", layout="wide")
-    st.html(_STYLE)
-    visit: Visit = st.session_state.setdefault("visit", Visit())
-    _follow_link(visit)
-    with st.sidebar:
-        sidebar.show(visit)
-        if visit.written:
-            sidebar.share(visit.written)
-
-    notices = st.empty()
-    if visit.link_problems:
-        causes = "".join(f"\n- {plain(problem)}" for problem in visit.link_problems)
-        notices.warning(f"Part of this link could not be used. The rest applies.\n{causes}")
-    with guarded(visit):
-        draw(visit)
+def show(draw: Callable[[State], None]) -> None:
+    if (state := _framed.get()) is None:
+        run()  # When a server's first request is for a page, Streamlit skips app.py.
+        return
+    with guarded(state):
+        draw(state)
 
 
 @contextmanager
-def guarded(visit: Visit) -> Iterator[None]:
+def guarded(state: State) -> Iterator[None]:
     """Bad input ends this part of the page with its message."""
     try:
         yield
     except NoTableError as error:
         st.info(plain(str(error)))
-        upload.uploader(visit)
-        st.page_link(
-            navigation.page("data"), label="Or paste, edit or photograph one on the Data page"
-        )
+        upload.uploader(state)
+        navigation.link_to("data", state.query, "Or paste, edit or photograph one on the Data page")
     except InputError as error:
         st.error(plain(str(error)))
 
 
-def _follow_link(visit: Visit) -> None:
-    """A new address sets the experiment; otherwise the experiment sets the address."""
-    query, page = st.query_params.to_dict(), st.context.url
-    context = get_script_run_ctx()
+def _follow_address(state: State) -> None:
+    """The address is read on arrival, after Back or Forward, and from a lesson's short link.
+
+    Any other address is one that we wrote, which a quick click may send back out of date.
+    """
+    query, context = st.query_params.to_dict(), get_script_run_ctx()
     went_back = context is not None and context.is_history_navigation
-    # The menu's links carry no query, and a quick second click still carries the one before.
-    is_new = query and (went_back or (page, query) not in visit.addresses)
-    if not visit.entered or (is_new and query != visit.written):
-        visit.open(query)
-    with suppress(InputError):  # while a setting is invalid, the link stays the last valid one
-        visit.written = visit.query()
-    earlier = [each for each in visit.addresses[-_ADDRESSES_IN_FLIGHT:] if each[0] == page]
-    visit.addresses = [*earlier, (page, query), (page, visit.written)]
-    if visit.written and query != visit.written:
-        st.query_params.from_dict(visit.written)
+    if not state.query or went_back or (query and "v" not in query):
+        state.open(query)
+    if query != state.query:
+        st.query_params.from_dict(state.query)
+
+
+@st.fragment(run_every=24 * 3600)
+def _rerun_on_reconnecting() -> None:
+    """A page with a timed fragment reruns when its connection returns. Others stay dead."""

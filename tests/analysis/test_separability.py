@@ -9,6 +9,7 @@ from sklearn.svm import LinearSVC
 from perceptron import Settings, load, run
 from perceptron.analysis.separability import find_separator
 from perceptron.core.dataset import Column, Dataset
+from perceptron.experiment.split import split_rows
 
 COLUMNS = (Column("a"), Column("b"))
 
@@ -63,3 +64,26 @@ def test_units_do_not_change_the_answer(unit, offset):
     fruit = load("fruit")
     data = Dataset("t", COLUMNS, fruit.x * unit + offset, fruit.y, fruit.classes)
     assert find_separator(run(data, Settings.preset("lab", max_epochs=1)).problem).margin > 0
+
+
+def separable_exactly(x, y):
+    """In whole numbers: if a line separates, so does one that is close to two of the points."""
+    pairs = itertools.permutations(x, 2)
+    lines = [(b[1] - a[1], a[0] - b[0], b[0] - a[0], b[1] - a[1]) for a, b in pairs]
+    for (u, v, s, t), side in itertools.product(lines, (1, -1)):
+        places = [(u * p + v * q, side * (s * p + t * q)) for p, q in x]
+        if max(itertools.compress(places, y)) < min(itertools.compress(places, 1 - y)):
+            return True
+    return False
+
+
+@given(st.integers(0, 10**6), st.sampled_from([1, 10**5, 10**10, 10**13]))
+def test_a_far_outlier_does_not_change_the_answer(seed, distance):
+    random = np.random.default_rng(seed)
+    x = random.integers(0, 10, (7, 2))
+    y = (x[:, 0] + random.integers(0, 5, 7) > 6).astype(int)
+    y[:2] = 1, 0
+    x[0, seed % 2] += distance
+    data = Dataset("t", COLUMNS, x / 10, y, ("a", "b"))
+    found = find_separator(split_rows(data, Settings.preset("lab")))
+    assert (found is not None) == separable_exactly(x.tolist(), y)

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.stats import ttest_rel
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
 from sklearn.naive_bayes import GaussianNB
 
@@ -10,13 +11,14 @@ from perceptron.analysis import studies
 from perceptron.analysis.boundaries import map_of
 from perceptron.analysis.ladder import climb
 from perceptron.core.progress import Progress
+from perceptron.report.words import best_eta
 from perceptron.sharing.lessons import LESSONS
 from perceptron.sharing.link import open_link
 
 
 @pytest.mark.parametrize("preset", ["letters", "all-pairs", "table"])
 def test_every_pair_on_the_map_equals_its_own_run(letters, preset):
-    settings, progress = Settings.preset(preset, seed=4, max_epochs=15), Progress()
+    settings, progress = Settings.preset(preset, classes=(), seed=4, max_epochs=15), Progress()
     found = studies.pair_accuracies(letters, settings, None, progress)
     own_runs = [
         run(letters, replace(settings, classes=[found.classes[i] for i in pair]))
@@ -58,7 +60,7 @@ def test_leave_one_out_equals_scikit_learns():
 
 
 def test_the_ladder_climbs(letters):
-    accuracies = [rung.accuracy for rung in climb(letters, "first:16000", Progress())]
+    accuracies = [rung.accuracy for rung in climb(letters, (), "first:16000", Progress())]
     assert accuracies == sorted(accuracies)
     assert accuracies[-1] >= 0.98
 
@@ -87,3 +89,12 @@ def test_each_lesson_shows_what_it_promises():
     assert np.array_equal(8 * small.epoch_weights, large.epoch_weights)
     result = lesson("Naive Bayes")[0]
     assert result.bayes_score.accuracy > result.test_accuracy + 0.2
+
+
+def test_the_sweep_tells_a_lead_from_seed_noise():
+    noise = np.random.default_rng(0).normal(0.9, 0.01, (3, 10))
+    sweep = studies.Sweep(np.array([0.01, 0.1, 1]), noise - [[0.1], [0], [0]])
+    p = [ttest_rel(sweep.accuracies[sweep.best], each).pvalue for each in sweep.accuracies]
+    assert sweep.clearly_worse.tolist() == [3 * each < 0.05 for each in p] == [True, False, False]
+    assert "lead over 0.01 is more than seed noise" in best_eta(sweep, "test")
+    assert "lead is within seed noise" in best_eta(sweep._replace(accuracies=noise), "test")

@@ -1,8 +1,11 @@
+import csv
 import io
 import json
+import re
 import runpy
 import shutil
 import subprocess
+import unicodedata
 from xml.etree import ElementTree
 
 import altair as alt
@@ -10,6 +13,8 @@ import numpy as np
 import pandas as pd
 import pytest
 import vl_convert
+from hypothesis import example, given
+from hypothesis import strategies as st
 
 from perceptron import InputError, Settings, load, run
 from perceptron.analysis import studies
@@ -91,7 +96,7 @@ def exported(request, letters, awkward, tmp_path):
         "text and gaps": lambda: run(awkward),
     }[request.param]()
     save(programs(result), tmp_path)
-    cells = result.data.cells(np.arange(min(len(result.data.y), 400)))
+    cells = result.data.decode(result.data.x[:400])
     rows = [list(row) for row in zip(*(column.tolist() for column in cells), strict=True)]
     return tmp_path, rows, result.predict(rows)
 
@@ -160,3 +165,13 @@ def test_a_long_curve_is_thinned_but_keeps_its_extremes(letters):
     training = drawn["accuracy"][: len(drawn["accuracy"]) // 2]
     assert len(training) < 700
     assert (training.min(), training.max()) == (whole.min(), whole.max())
+
+
+@given(st.lists(st.text('=+-@\uff1d\uff0b;,\t\n" x1', max_size=6), min_size=2, max_size=2))
+@example(["x;=1+1;", "\uff1d1+1"])
+def test_no_cell_starts_a_formula_whatever_the_spreadsheets_separator(cells):
+    text = to_csv({"n": ["a", "b"], "text": cells}).decode("utf-8-sig")
+    for separator in ",;\t":
+        for row in csv.reader(io.StringIO(text, newline=""), delimiter=separator):
+            risky = [c for c in row if unicodedata.normalize("NFKC", c).strip()[:1] in list("=+-@")]
+            assert all(re.fullmatch(r'[-+][\d,]+"?', each.strip()) for each in risky), row

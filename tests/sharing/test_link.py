@@ -94,7 +94,8 @@ def test_a_short_link_takes_the_datas_defaults():
         "weights=1,2",
         "split=rows:1",
         "preset=x",
-        "colour=red",
+        "learning_rate=1",
+        "epochs=5",
         "data=/etc/passwd",
     ],
 )
@@ -118,7 +119,8 @@ def test_a_small_table_travels(awkward):
 
 def test_a_big_or_damaged_table_is_never_replaced_by_other_data():
     big = follow(address_of(points(5000), Settings.preset("table")))
-    assert (big.data, big.needed[:2]) == (None, ("p.csv", points(5000).fingerprint))
+    assert (big.data, big.query["file"]) == (None, "p.csv")
+    assert big.query["fingerprint"] == points(5000).fingerprint
     cut = follow(address_of(points(50), Settings.preset("table"))[:-40])
     assert cut.data is None
     assert "cut short" in cut.problems[0]
@@ -132,4 +134,11 @@ def test_a_big_or_damaged_table_is_never_replaced_by_other_data():
 )
 def test_any_link_opens(query):
     opened = link.open_link(query)
-    assert (opened.data is None) != (opened.needed is None)
+    assert opened.data is not None or opened.query["data"] == link.OWN
+    again = link.open_link(opened.query)
+    assert (again.query, again.problems) == (opened.query, [])
+
+
+@pytest.mark.parametrize("name", ["hl", "authuser", "igshid", "_gl", "si", "ref", "mc_cid", "usp"])
+def test_other_sites_parameters_pass_without_a_word(name):
+    assert follow(f"/?{name}=1&seed=7").problems == []

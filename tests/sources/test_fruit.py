@@ -2,6 +2,7 @@ import colorsys
 import io
 
 import numpy as np
+import pillow_heif
 import pytest
 from PIL import Image, ImageDraw
 
@@ -9,6 +10,7 @@ from perceptron import InputError, measure_fruit
 from perceptron.core.paths import DATA_FOLDER
 from perceptron.sources.fruit import examine_fruit
 from scripts import draw_fruit
+from scripts.draw_fruit import FRUIT, draw
 
 PEAR = draw_fruit.draw(*draw_fruit.FRUIT[-1])
 
@@ -91,3 +93,21 @@ def test_a_large_rotated_phone_photo_measures_like_the_small_one():
 def test_a_picture_without_a_fruit_gets_a_message(photo, cause):
     with pytest.raises(InputError, match=cause):
         measure_fruit(photo)
+
+
+def test_of_two_fruits_only_the_larger_is_measured():
+    apple, pear = (Image.open(io.BytesIO(draw(*FRUIT[i]))).convert("RGB") for i in (0, 10))
+    both, photo = Image.new("RGB", (apple.width + 220, apple.height), "white"), io.BytesIO()
+    both.paste(apple)
+    both.paste(pear.resize((200, 200)), (apple.width, 50))
+    both.save(photo, "PNG")
+    fruit = examine_fruit(photo.getvalue())
+    assert fruit.others == 1
+    assert (fruit.hue, fruit.roundness) == pytest.approx(measure_fruit(draw(*FRUIT[0])))
+
+
+def test_a_heic_photo_is_told_what_it_is():
+    photo = io.BytesIO()
+    pillow_heif.from_pillow(Image.new("RGB", (64, 64), "red")).save(photo)
+    with pytest.raises(InputError, match=r"HEIC.*Export it as JPEG"):
+        measure_fruit(photo.getvalue())

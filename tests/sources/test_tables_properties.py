@@ -64,7 +64,8 @@ def test_any_bytes_give_a_data_set_or_a_message(content, options):
     with suppress(InputError):
         read_table(content, "t", CANONICAL)
     with suppress(InputError):
-        KNOWN.encode(read_unlabelled(content, KNOWN).rows)
+        found = read_unlabelled(content, KNOWN)
+        assert len(found.frame) == len(found.faults) >= len(found.x) == sum(found.faults == "")
     table, message = None, ""
     try:
         table = read_table(content, "t", TableOptions(**options))

@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from perceptron.core.arrays import Ints
 from perceptron.core.dataset import Dataset, class_order
 from perceptron.core.errors import InputError
 from perceptron.core.table_options import TableOptions
@@ -23,10 +24,15 @@ CANONICAL = TableOptions(exact="yes")
 
 def to_csv(data: Dataset) -> bytes:
     """What `read_table(..., CANONICAL)` reads back as the same columns, values and classes."""
-    columns = [cells.tolist() for cells in data.cells(np.arange(len(data.y)))]
-    labels = [data.classes[place] for place in data.y]
-    rows = [(*data.features, data.label), *zip(*columns, labels, strict=True)]
+    rows = [[*data.features, data.label], *rows_of(data, np.arange(len(data.y)))]
     return "".join(",".join(map(_write, row)) + "\n" for row in rows).encode(errors="replace")
+
+
+def rows_of(data: Dataset, rows: Ints) -> list[list[Any]]:
+    """Plain values, the label last."""
+    columns = [cells.tolist() for cells in data.decode(data.x[rows])]
+    labels = [data.classes[place] for place in data.y[rows]]
+    return [list(row) for row in zip(*columns, labels, strict=True)]
 
 
 def _write(cell: str | float | None) -> str:
@@ -41,17 +47,24 @@ def read_canonical(content: bytes, name: str) -> Dataset:
     try:
         text = io.StringIO(content.decode(), newline="")
         header, *rows = csv.reader(text, quoting=csv.QUOTE_NONNUMERIC, strict=True)
-        *columns, labels = zip(*rows, strict=True)
-        *names, label = header
-        all_text = all(isinstance(cell, str) for cell in (*header, *labels))
-        if not (all_text and 0 < len(columns) == len(names)):
-            raise ValueError(header)
-        features = [_read_feature(cells) for cells in columns]
+        return from_rows(name, header, rows)
+    except InputError:
+        raise
     except (ValueError, csv.Error):
         raise InputError(
             "This table is damaged, or not in the exact form: a header, rows of one length, "
             "and all text in quotes. Set exact to no."
         ) from None
+
+
+def from_rows(name: str, header: Sequence[Any], rows: Sequence[Sequence[Any]]) -> Dataset:
+    """Text must be a str and a number a float. Raises ValueError if a column has both."""
+    *columns, labels = zip(*rows, strict=True)
+    *names, label = header
+    all_text = all(isinstance(cell, str) for cell in (*header, *labels))
+    if not (all_text and 0 < len(columns) == len(names)):
+        raise ValueError(header)
+    features = [_read_feature(["" if c is None else c for c in cells]) for cells in columns]
     return Dataset.from_labels(name, *to_inputs(names, features, len(rows)), labels, label=label)
 
 

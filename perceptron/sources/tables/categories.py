@@ -9,9 +9,9 @@ from perceptron.core.arrays import Flags, Ints
 from perceptron.core.dataset import MAX_CLASSES, MAX_INPUTS, class_order, name_key
 from perceptron.core.errors import InputError, listed, quoted
 from perceptron.core.formatting import counted
+from perceptron.core.numbers import BLANKS, NA_WORDS
 from perceptron.sources.tables.fields import Field
 from perceptron.sources.tables.limits import MAX_CELL_LENGTH
-from perceptron.sources.tables.numbers import BLANKS, NA_WORDS
 from perceptron.sources.tables.record import Record
 
 _INITIALS = ({"y", "n"}, {"t", "f"}, {"m", "f"})  # typed in either case, with one meaning

@@ -6,8 +6,8 @@ from collections import Counter
 from typing import NamedTuple
 
 from perceptron.core.errors import InputError, quoted
+from perceptron.core.numbers import is_number
 from perceptron.core.table_options import SEPARATORS
-from perceptron.sources.tables.numbers import is_number
 
 COMMENT = re.compile(r"\s*(#(?![A-Z/0]{3,}[!?]|N/A)|%|//)")  # but not Excel's #N/A or #DIV/0!
 # A cell that the right separator would have split.

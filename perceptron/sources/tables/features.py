@@ -9,7 +9,7 @@ from perceptron.core.arrays import Flags, Floats, Ints
 from perceptron.core.dataset import MAX_INPUTS, Column, check_size
 from perceptron.core.errors import InputError, listed, quoted
 from perceptron.core.formatting import counted
-from perceptron.core.options import LARGEST_NUMBER
+from perceptron.core.numbers import LARGEST_NUMBER
 from perceptron.sources.tables.categories import Categories, read_categories
 from perceptron.sources.tables.fields import Field
 from perceptron.sources.tables.ids import has_many_words
@@ -72,7 +72,7 @@ def _note_missing(field: Field, gaps: Flags, lines: Ints, remedy: str, record: R
     if gaps.any():
         marks = [
             mark.strip() or "empty"
-            for mark in pc.unique(field.cells.take(np.flatnonzero(gaps)))[:5].to_pylist()
+            for mark in pc.unique(field.written.take(np.flatnonzero(gaps)))[:5].to_pylist()
         ]
         record.note(
             f"{quoted(field.name)} has {counted(gaps.sum(), 'missing cell')} ({listed(marks)}) "

@@ -11,9 +11,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from perceptron.core.arrays import Flags, Floats, Ints
-from perceptron.core.dataset import find_name, name_key
+from perceptron.core.dataset import Notation, find_name
 from perceptron.core.errors import InputError, listed, quoted
-from perceptron.sources.tables.numbers import BLANKS, NA_WORDS, Cells, flags, parse_numbers, trim
+from perceptron.core.numbers import BLANKS, NA_WORDS
+from perceptron.sources.tables.numbers import Cells, flags, parse_numbers, trim
 
 
 class Spellings(NamedTuple):
@@ -26,7 +27,8 @@ class Field:
     name: str
     number: int  # its place in the file, from 1
     heading: str | None  # as written; None if the table has no header
-    cells: Cells
+    written: Cells
+    cells: Cells  # the same, with the user's marks for a missing cell emptied
     numbers: Floats  # NaN where there is none
     words: Flags  # neither a number nor missing
     unit: str
@@ -44,8 +46,13 @@ class Field:
     def without(self, rows: Flags) -> Self:
         if not rows.any():
             return self
-        cells, numbers, words = self.cells.filter(~rows), self.numbers[~rows], self.words[~rows]
-        return replace(self, cells=cells, numbers=numbers, words=words)
+        return replace(
+            self,
+            written=self.written.filter(~rows),
+            cells=self.cells.filter(~rows),
+            numbers=self.numbers[~rows],
+            words=self.words[~rows],
+        )
 
     @cached_property
     def key(self) -> str:
@@ -99,12 +106,13 @@ def read_field(
     decimal: str,
     missing: Sequence[str] = (),
 ) -> Field:
-    field = Field(name, number, heading, cells, *parse_numbers(cells, decimal))
+    field = Field(name, number, heading, cells, cells, *parse_numbers(cells, decimal))
     if not missing:
         return field
     marked = field.spelled([mark.lower() for mark in missing])
-    marked |= np.isin(field.numbers, [k for k in map(name_key, missing) if isinstance(k, float)])
-    return read_field(name, number, heading, pc.if_else(marked, "", cells), decimal)
+    marked |= Notation(decimal, tuple(missing)).marked_missing(field.numbers)
+    emptied = pc.if_else(marked, "", cells)
+    return Field(name, number, heading, cells, emptied, *parse_numbers(emptied, decimal))
 
 
 def find_field(name: str, fields: Sequence[Field]) -> Field:

@@ -14,7 +14,7 @@ _SAVE_AS = "Save the table as CSV or xlsx."
 _OTHER_FILES = {
     rb"\xd0\xcf\x11\xe0": "an old Excel (.xls) or password-protected file",
     rb"%PDF-": "a PDF",
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": "a picture",
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|(?s:....)ftyp(hei|mif1|avif)": "a picture",
     rb"\x1f\x8b|7z\xbc\xaf|Rar!\x1a": "a compressed archive",
     rb"MATLAB \d\.\d MAT": "a MATLAB .mat file",
 }

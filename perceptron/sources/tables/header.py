@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from perceptron.core.dataset import name_key
+from perceptron.core.numbers import is_number
 from perceptron.sources.tables.fields import Field
 from perceptron.sources.tables.label import LABEL_NAMES, could_be_classes
-from perceptron.sources.tables.numbers import is_number, is_word
+from perceptron.sources.tables.numbers import is_word
 
 MAX_HEADING_LENGTH = 200
 

@@ -15,12 +15,13 @@ from perceptron.core.arrays import Flags, Ints
 from perceptron.core.dataset import MAX_ROWS, check_size
 from perceptron.core.errors import InputError, quoted
 from perceptron.core.formatting import counted
+from perceptron.core.numbers import AmbiguousNumberError, find_decimal, is_number
 from perceptron.sources.tables.dialect import COMMENT, filled_width
 from perceptron.sources.tables.fields import Field, read_field
 from perceptron.sources.tables.formats import to_text
 from perceptron.sources.tables.grid import Grid, Misfits, read_grid
 from perceptron.sources.tables.header import is_header, unique_headings
-from perceptron.sources.tables.numbers import find_decimal, flags, is_number, is_word, text_bytes
+from perceptron.sources.tables.numbers import flags, is_word, text_bytes, trim
 from perceptron.sources.tables.record import Record
 
 HeaderTest = Callable[[list[str], list[Field]], bool]
@@ -46,27 +47,59 @@ class Layout:
         ]
 
 
+def read_layout(content: bytes, record: Record) -> Layout:
+    """The rows that can be examples. Each other line is left out, with a note."""
+    header, grid, misfits = _read_rows(content, record, is_header)
+    _report_misfits(misfits, grid, record)
+    grid = _without_comments(grid, record)
+    return _not_empty(_without_remarks(Layout(_fields(grid, header, record), grid.lines), record))
+
+
+def read_every_row(
+    content: bytes, record: Record, header_test: HeaderTest, usual_decimal: str
+) -> tuple[Layout, Misfits]:
+    """All below the header, with the lines that do not fit the columns beside it."""
+    header, grid, misfits = _read_rows(content, record, header_test, usual_decimal)
+    layout = Layout(_fields(grid, header, record), grid.lines)
+    return layout if misfits else _not_empty(layout), misfits
+
+
+def _not_empty(layout: Layout) -> Layout:
+    if not len(layout.lines):
+        raise InputError("The table has no rows below its header. Add some, or set header to no.")
+    return layout
+
+
 @np.errstate(over="ignore", invalid="ignore")  # Huge numbers are refused later, by line.
-def read_layout(content: bytes, record: Record, header_test: HeaderTest = is_header) -> Layout:
+def _read_rows(
+    content: bytes, record: Record, header_test: HeaderTest, usual_decimal: str = "auto"
+) -> tuple[list[str], Grid, Misfits]:
     grid, misfits = read_grid(to_text(content, record), record)
     if not len(grid):
         raise InputError("The file has no rows. Give a table with one row for each example.")
     if len(grid) > MAX_ROWS + 100:  # titles and the header are still among the rows
         check_size(len(grid), 0)
     if record.options.decimal == "auto":
-        sample = grid.sample()
-        record.settle(decimal=find_decimal(sample.columns, sample.lines, record.options.separator))
+        record.settle(decimal=_decimal_mark(grid.sample(), record.options.separator, usual_decimal))
     header, grid = _take_header(grid, misfits, record, header_test)
-    _report_misfits(misfits, grid, record)
     if any(header):
         repeats = grid.equal_to(header)
         record.leave_out(grid.lines[repeats], "the header again")
         grid = grid.without(repeats)
-    grid = _without_comments(grid, record)
-    layout = _without_remarks(Layout(_fields(grid, header, record), grid.lines), record)
-    if not len(layout.lines):
-        raise InputError("The table has no rows below its header. Add some, or set header to no.")
-    return layout
+    return header, grid, misfits
+
+
+def _decimal_mark(sample: Grid, separator: str, usual: str) -> str:
+    cells = trim(pa.concat_arrays(sample.columns)).to_pylist()
+    try:
+        # Between semicolons, 1.234 is often a thousand.
+        return find_decimal(cells, usual, doubt_points=separator == "semicolon")
+    except AmbiguousNumberError as error:
+        line = sample.lines[cells.index(error.text) % len(sample)]
+        raise InputError(
+            f"{quoted(error.text)} on line {line} could have decimals or thousands. "
+            "Set decimal to point or comma."
+        ) from None
 
 
 def _fields(grid: Grid, header: list[str], record: Record) -> list[Field]:
@@ -106,7 +139,11 @@ def _take_header(
         found, grid = True, grid.after(1)
         header[0] = header[0].removeprefix("# ")  # as NumPy writes it
     if asked.skip == "auto":
-        title_lines += [line for line in list(misfits) if line < start and misfits.pop(line)]
+        # Without a header, a short line of numbers above the others is a damaged row.
+        titled = [
+            n for n in misfits if n < start and (found or not any(map(is_number, misfits[n])))
+        ]
+        title_lines += [line for line in titled if misfits.pop(line)]
         record.leave_out(sorted(title_lines), "above the table (set skip to change this)")
         record.settle(skip=start - 1)
     if asked.header == "auto":

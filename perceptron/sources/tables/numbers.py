@@ -1,4 +1,4 @@
-"""Text cells as numbers, however people and spreadsheets spell them."""
+"""Whole columns of text cells as numbers, without their units and marks for missing cells."""
 
 import re
 from contextlib import suppress
@@ -9,36 +9,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from perceptron.core.arrays import Flags, Floats, Ints
-from perceptron.core.errors import InputError, quoted
+from perceptron.core.arrays import Flags, Floats
+from perceptron.core.numbers import NO_NUMBER, is_number, to_number
 
 Cells: TypeAlias = Any  # an Arrow array of strings
 
-BLANKS = ("", "?", "#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!")
-NA_WORDS = ("na", "n/a", "nan", "null", "<na>", "\\n")
-# Among text these are values like any other; among numbers they can only mean "missing".
-_NO_NUMBER = (
-    *BLANKS,
-    *NA_WORDS,
-    "none",
-    "nil",
-    "missing",
-    "unknown",
-    "n.a.",
-    ".",
-    "-",
-    "--",
-    "–",
-    "—",
-)
-
-_NO_NUMBERS = pa.array(_NO_NUMBER)
-
-_PLAIN = r"(?i)^[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf|infinity)$"
-_SPACE = " \xa0\u202f'’"  # what may stand between thousands, whatever the decimal mark
-_DIGITS = rf"[-+−–]?(?:\d{{1,3}}(?:[{_SPACE}.,]\d{{3}})+|\d*)(?:\d[.,]?|[.,]\d+)?(?:[eE][-+−]?\d+)?"
-_NUMBER = re.compile(rf"(?=[-+−–]?[.,]?\d){_DIGITS}", re.ASCII)
-_WITH_UNIT = re.compile(rf"([$€£] ?)?{_NUMBER.pattern}( ?(?:[%$€£]|°?[^\W\d]{{0,4}}))", re.ASCII)
+_NO_NUMBERS = pa.array(NO_NUMBER)
+_WITH_UNIT = re.compile(r"([$€£] ?)?([-+−–\d.,'’\s]*\d[.,]?)( ?(?:[%$€£]|°?[A-Za-z]{0,4}))")
 
 
 class Parsed(NamedTuple):
@@ -56,12 +33,8 @@ def text_bytes(cells: Cells) -> NDArray[np.uint8]:
     return np.frombuffer(cells.buffers()[2] or b"", np.uint8)
 
 
-def is_number(cell: str) -> bool:
-    return len(cell) < 400 and bool(_NUMBER.fullmatch(cell) or re.match(_PLAIN, cell))
-
-
 def is_word(cell: str) -> bool:
-    return cell.lower() not in _NO_NUMBER and not is_number(cell)
+    return cell.lower() not in NO_NUMBER and not is_number(cell)
 
 
 def trim(cells: Cells) -> Cells:
@@ -70,32 +43,6 @@ def trim(cells: Cells) -> Cells:
     if pc.any(pc.starts_with(cells, "'")).as_py():
         return pc.replace_substring_regex(cells, r"^'\s*(.*?)\s*'$", r"\1")
     return cells
-
-
-def find_decimal(columns: list[Cells], lines: Ints, separator: str) -> str:
-    """The decimal mark that the cells prove. 1,234 alone proves nothing, and is refused."""
-    cells = trim(pa.concat_arrays(columns))
-
-    def find(pattern: str) -> Flags:
-        return flags(pc.match_substring_regex(cells, rf"^[-+−$€£]?({pattern}) ?[%€]?$"))
-
-    proof, doubt = {}, {}
-    for name, mark, other in (("point", r"\.", ","), ("comma", ",", r"\.")):
-        doubt[name] = find(rf"[1-9]\d{{0,2}}{mark}\d{{3}}")
-        decimals = find(rf"[\d{other}{_SPACE}]*{mark}\d+([eE][-+]?\d+)?")
-        thousands = find(rf"\d{{1,3}}({other}\d{{3}}){{2,}}")
-        proof[name] = np.sum((decimals & ~doubt[name]) | thousands)
-    decimal, other = ("comma", "point") if proof["comma"] > proof["point"] else ("point", "comma")
-    unclear = doubt[other] & (proof[other] > 0 or not proof[decimal])
-    if separator == "semicolon" and not proof[decimal]:  # where 1.234 is often a thousand
-        unclear |= doubt["point"]
-    if unclear.any():
-        place = int(unclear.argmax())
-        raise InputError(
-            f"{quoted(cells[place])} on line {lines[place % len(lines)]} could have decimals or "
-            "thousands. Set decimal to point or comma."
-        )
-    return decimal
 
 
 def parse_numbers(cells: Cells, decimal: str) -> Parsed:
@@ -135,15 +82,22 @@ def _clean_and_parse(cells: Cells, decimal: str) -> Parsed:
         return Parsed(numbers, np.zeros(len(cells), bool))
     if unit := _common_unit(cells.drop_null()):
         cells = pc.utf8_trim_whitespace(pc.replace_substring(cells, unit, ""))
-    cells = pc.replace_substring_regex(cells, "[−–]", "-")
-    gap = f"[{_SPACE},]" if decimal == "point" else f"[{_SPACE}.]"
-    grouped = pc.match_substring_regex(cells, rf"^[-+]?[1-9]\d{{0,2}}({gap}\d{{3}})+([.,]\d*)?$")
-    if pc.any(grouped).as_py():
-        cells = pc.if_else(grouped, pc.replace_substring_regex(cells, gap, ""), cells)
-    cells = pc.replace_substring(cells, ",", ".")
-    plain = pc.match_substring_regex(cells, _PLAIN).fill_null(False)
-    numbers = pc.if_else(plain, cells, None).cast(pa.float64()).to_numpy(zero_copy_only=False)
-    return Parsed(numbers, ~flags(plain) & ~flags(missing), unit)
+    # Arrow takes the plain numbers, so that only the unusual ones cost a Python call each.
+    mark = "," if decimal == "comma" else r"\."
+    plain = pc.match_substring_regex(cells, rf"^[-+]?\d+({mark}\d+)?$").fill_null(False)
+    pointed = pc.replace_substring(pc.if_else(plain, cells, None), ",", ".")
+    numbers = pointed.cast(pa.float64()).to_numpy(zero_copy_only=False, writable=True)
+    unusual = pc.match_substring_regex(cells, r"(?i)^[-+−–]?([.,]?\d|inf)").fill_null(False)
+    rows = np.flatnonzero(flags(unusual) & ~flags(plain))
+    numbers[rows] = [_number_or_nan(cell, decimal) for cell in cells.take(rows).to_pylist()]
+    return Parsed(numbers, np.isnan(numbers) & ~flags(missing), unit)
+
+
+def _number_or_nan(cell: str, decimal: str) -> float:
+    try:
+        return to_number(cell, "comma" if decimal == "comma" else "point")
+    except ValueError:
+        return np.nan
 
 
 def _cast(cells: Cells, decimal: str) -> Floats | None:
@@ -168,5 +122,5 @@ def _cast(cells: Cells, decimal: str) -> Floats | None:
 def _common_unit(cells: Cells) -> str:
     """The currency, per cent sign or unit that nearly all the cells carry."""
     found = _WITH_UNIT.fullmatch(cells[len(cells) // 2].as_py()[:50]) if len(cells) else None
-    unit = (found[1] or found[2]).strip() if found else ""
+    unit = (found[1] or found[3]).strip() if found and is_number(found[2]) else ""
     return unit if unit and flags(pc.match_substring(cells, unit)).mean() >= 0.5 else ""

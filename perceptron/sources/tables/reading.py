@@ -3,7 +3,10 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from perceptron.core.dataset import Dataset, check_size
+import numpy as np
+
+from perceptron.core.arrays import Ints
+from perceptron.core.dataset import Dataset, Notation, check_size
 from perceptron.core.errors import InputError, listed, quoted
 from perceptron.core.table_options import GUESS, TableOptions
 from perceptron.sources.tables.canonical import CANONICAL, read_canonical
@@ -22,6 +25,7 @@ class Table:
     dataset: Dataset
     headings: tuple[str, ...]  # of every column that is not empty
     understood: TableOptions  # with each guess resolved
+    lines: Ints  # each row's line in the file
 
 
 def read_file(path: Path, options: TableOptions = GUESS) -> Table:
@@ -48,7 +52,7 @@ def headings(content: bytes, options: TableOptions = GUESS) -> tuple[str, ...]:
 def read_table(content: bytes, name: str, options: TableOptions = GUESS) -> Table:
     if options == CANONICAL:
         data = read_canonical(content, name)
-        return Table(data, (*data.features, data.label), CANONICAL)
+        return Table(data, (*data.features, data.label), CANONICAL, np.arange(len(data.y)) + 2)
     if options.exact == "yes":
         raise InputError("A table read exactly takes no other option. Set exact to no.")
     record = Record(options)
@@ -74,8 +78,17 @@ def read_table(content: bytes, name: str, options: TableOptions = GUESS) -> Tabl
     kinds |= dict.fromkeys(find_fields(options.numeric, layout.fields), "numeric")
     features = [read_feature(f, layout.lines, kinds.get(f.number, ""), record) for f in fields]
     columns, x = to_inputs([field.name for field in fields], features, len(label))
-    data = Dataset(name, columns, x, classes.codes, classes.names, label.name, tuple(record.notes))
-    return Table(data, names, record.options)
+    data = Dataset(
+        name,
+        columns,
+        x,
+        classes.codes,
+        classes.names,
+        label.name,
+        tuple(record.notes),
+        notation=Notation(record.options.decimal, options.missing),
+    )
+    return Table(data, names, record.options, layout.lines)
 
 
 def _choose_label(non_empty: list[Field], fields: list[Field], record: Record) -> Field:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -11,33 +11,38 @@ import pandas as pd
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from perceptron.core.arrays import Ints
+from perceptron.core.arrays import Flags, Floats, Ints
 from perceptron.core.dataset import MAX_CLASSES, Column, Dataset, check_size, find_name
 from perceptron.core.errors import InputError, listed, quoted
 from perceptron.core.formatting import counted
+from perceptron.core.numbers import BLANKS, NA_WORDS, is_number
 from perceptron.core.table_options import GUESS, TableOptions
-from perceptron.sources.tables.features import check_finite
 from perceptron.sources.tables.fields import Field
 from perceptron.sources.tables.header import is_header
 from perceptron.sources.tables.ids import why_not_a_feature
-from perceptron.sources.tables.layout import Layout, read_layout
-from perceptron.sources.tables.numbers import BLANKS, NA_WORDS, is_number, is_word
+from perceptron.sources.tables.layout import Layout, read_every_row
+from perceptron.sources.tables.numbers import is_word
 from perceptron.sources.tables.record import Record, on_lines
 
 
 @dataclass(frozen=True, eq=False)
 class Unlabelled:
-    frame: pd.DataFrame  # the table as it was given, all of it text
-    rows: NDArray[Any]  # for `Dataset.encode`: a cell for each feature, NaN where missing
+    frame: pd.DataFrame  # every row as it was given, all of it text
+    faults: NDArray[np.object_]  # for each row, why it cannot be answered, or ""
+    x: Floats  # the inputs of the rows with no fault
     notes: tuple[str, ...]
 
 
 def read_unlabelled(
     content: bytes, data: Dataset, ignorable: Sequence[str] = (), options: TableOptions = GUESS
 ) -> Unlabelled:
-    """`ignorable` is every feature of the training table, if `data` has only some of them."""
-    record = Record(options)
-    layout = read_layout(content, record, partial(_is_header, data=data, ignorable=ignorable))
+    """Numbers and missing cells are read as they were in `data`.
+
+    `ignorable` is every feature of the training table, if `data` has only some of them.
+    """
+    record = Record(replace(options, missing=(*data.notation.missing, *options.missing)))
+    header_test = partial(_is_header, data=data, ignorable=ignorable)
+    layout, misfits = read_every_row(content, record, header_test, data.notation.decimal)
     check_size(len(layout.lines), len(data.inputs))
     fields = _by_name(layout.fields, data)
     if not fields:
@@ -46,15 +51,25 @@ def read_unlabelled(
             f"{name} from column {f.number}" for name, f in zip(data.features, fields, strict=True)
         ]
         record.note(f"Columns were matched by position: {listed(pairs, 8)}.")
+    faults = _faults(fields, data)
+    sound = faults == ""
     cells = [
-        _read_cells(field, column, layout.lines, data.built_in, record)
+        _cells(field.without(~sound), column, layout.lines[sound], record)
         for field, column in zip(fields, data.columns, strict=True)
     ]
-    shown = {*layout.non_empty, *fields}
-    frame = pd.DataFrame(
-        {f.name: pd.Series(f.cells, dtype="str") for f in layout.fields if f.named or f in shown}
-    )
-    return Unlabelled(frame, np.column_stack(cells), tuple(record.notes))
+    shown = [f for f in layout.fields if f.named or f in {*layout.non_empty, *fields}]
+    frame = pd.DataFrame({f.name: pd.Series(f.written, dtype="str") for f in shown})
+    if misfits:
+        width = len(layout.fields)
+        uneven = [[(row + [""] * width)[f.number - 1] for f in shown] for row in misfits.values()]
+        reasons = [
+            f"Line {line} has {counted(len(row), 'cell')}, not {width}."
+            for line, row in misfits.items()
+        ]
+        order = np.append(layout.lines, list(misfits)).argsort()
+        frame = pd.concat([frame, pd.DataFrame(uneven, columns=frame.columns)]).iloc[order]
+        faults = np.append(faults, reasons)[order]
+    return Unlabelled(frame, faults, data.encode(np.column_stack(cells)), tuple(record.notes))
 
 
 def _is_header(
@@ -145,28 +160,36 @@ def _is_id(field: Field) -> bool:
     return counts_up or bool(why_not_a_feature(field, is_first=True))
 
 
-def _read_cells(
-    field: Field, column: Column, lines: Ints, must_be_filled: bool, record: Record
-) -> NDArray[Any]:
+def _is_missing(field: Field, column: Column) -> Flags:
     if column.categories:
-        missing = field.spelled(BLANKS + NA_WORDS)
-        values, places = field.spellings
-        cells = np.where(missing, np.nan, np.array(values.to_pylist(), object)[places])
-        seen = pc.unique(values.take(places[~missing]))[:200].to_pylist()
-        if new := [value for value in seen if find_name(value, column.categories) is None]:
-            record.note(
-                f"{quoted(column.name)} has values that training did not, "
-                f"which count as missing: {listed(new, 10)}."
-            )
-    else:
-        check_finite(field, lines)
-        cells, missing = field.numbers, np.isnan(field.numbers)
-        if (wrong := missing if must_be_filled else field.words).any():
-            row = int(wrong.argmax())
-            raise InputError(
-                f"{quoted(column.name)} must be a number, not {quoted(field.cell(row))} "
-                f"(line {lines[row]})."
-            )
+        return field.spelled(BLANKS + NA_WORDS)
+    return np.isnan(field.numbers) & ~field.words
+
+
+def _faults(fields: list[Field], data: Dataset) -> NDArray[np.object_]:
+    """Each row's first."""
+    faults, empty = np.full(len(fields[0]), "", object), np.ones(len(fields[0]), bool)
+    for field, column in reversed(list(zip(fields, data.columns, strict=True))):
+        missing = _is_missing(field, column)
+        empty &= missing
+        if not column.categories:
+            rows = np.flatnonzero(~(column.allows(field.numbers) | (missing & (not data.built_in))))
+            faults[rows] = [column.refusal(cell) for cell in field.cells.take(rows).to_pylist()]
+    faults[empty] = "It has no values."
+    return faults
+
+
+def _cells(field: Field, column: Column, lines: Ints, record: Record) -> NDArray[Any]:
+    missing = _is_missing(field, column)
     if missing.any():
         record.note(f"{quoted(column.name)} is missing on {on_lines(lines[missing])}.")
-    return cells
+    if not column.categories:
+        return field.numbers
+    values, places = field.spellings
+    seen = pc.unique(values.take(places[~missing]))[:200].to_pylist()
+    if new := [value for value in seen if find_name(value, column.categories) is None]:
+        record.note(
+            f"{quoted(column.name)} has values that training did not, "
+            f"which count as missing: {listed(new, 10)}."
+        )
+    return np.where(missing, np.nan, np.array(values.to_pylist(), object)[places])

@@ -1,6 +1,5 @@
 """Draw a letter, and see how it is read."""
 
-from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -8,41 +7,42 @@ import streamlit as st
 
 from perceptron.core.dataset import Dataset
 from perceptron.core.errors import InputError
-from perceptron.handwriting import METHOD, Reading, examine_drawing
+from perceptron.handwriting import METHOD, examine_drawing
 from perceptron.ui import components, display
 from perceptron.ui.panels.rows import Row
-from perceptron.ui.state.visit import Visit
+from perceptron.ui.state.state import State
 
 _SMALLEST = 12  # of the canvas's 300 units; anything smaller is a dot
 _ZOOM = 4
 
 
-def _read(strokes: list[Any]) -> Reading:
-    return examine_drawing(strokes, smallest=_SMALLEST)
+def _written(strokes: list[Any]) -> str:
+    """With marks that an address needs no escapes for."""
+    return "_".join(".".join(str(each) for point in stroke for each in point) for stroke in strokes)
 
 
-def show(visit: Visit, row: Row, data: Dataset) -> None:
-    def store(strokes: list[Any]) -> None:
-        visit.kept["strokes"] = strokes
-        with suppress(InputError):  # the hint is shown below
-            row.fill(
-                dict(zip(data.features, _read(strokes).attributes, strict=True)),
-                "the drawing's 16 values",
-            )
+def _read(text: str) -> list[Any]:
+    try:
+        return [np.array(each.split("."), int).reshape(-1, 2).tolist() for each in text.split("_")]
+    except (ValueError, OverflowError):
+        return []
 
-    strokes = visit.kept.get("strokes", [])
+
+def show(state: State, data: Dataset) -> Row | None:
+    strokes = _read(state.get("strokes"))
     left, right = st.columns([2, 3])
     with left:
-        components.canvas(strokes, store)
+        components.canvas(strokes, lambda new: state.change(strokes=_written(new)))
     with right:
         try:
-            reading = _read(strokes)
+            reading = examine_drawing(strokes, smallest=_SMALLEST)
         except InputError as hint:
             st.info(display.plain(str(hint)))
-            return
+            return None
         display.figures(
             dict(zip(("Best guess of all 26", "Second", "Third"), reading.letters, strict=False))
         )
         pixels = np.kron(~np.pad(reading.raster, 1), np.full((_ZOOM, _ZOOM), 255)).astype(np.uint8)
         st.image(pixels, output_format="PNG", alt="The drawing as pixels")
         display.caption(f"The 16 values below were measured on these pixels. {METHOD}")
+    return Row(dict(zip(data.features, reading.attributes, strict=True)), "the drawing's 16 values")

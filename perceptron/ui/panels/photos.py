@@ -9,9 +9,9 @@ import streamlit as st
 from perceptron.core.dataset import Dataset
 from perceptron.core.formatting import number
 from perceptron.ui import display
+from perceptron.ui.panels import file_input
 from perceptron.ui.panels.rows import Row
-from perceptron.ui.state.visit import Visit
-from perceptron.ui.state.widgets import kept_upload
+from perceptron.ui.state.state import State
 from perceptron.ui.work.compute import compute
 
 if TYPE_CHECKING:
@@ -26,7 +26,12 @@ def measured(photo: bytes) -> "Fruit":
     )
 
 
-def suit(visit: Visit, data: Dataset) -> bool:
+def features(fruit: "Fruit") -> tuple[float, float]:
+    """As the lab's table has them."""
+    return round(fruit.hue, 5), round(fruit.roundness, 5)
+
+
+def _suit(state: State, data: Dataset) -> bool:
     """Whether the data could be hue and roundness. If not, offers data that is."""
     if data.name == "fruit" if data.built_in else len(data.columns) == len(data.inputs) == 2:
         return True
@@ -34,21 +39,22 @@ def suit(visit: Visit, data: Dataset) -> bool:
         "A photo gives two numbers, hue and roundness, so it needs models trained on those two."
     )
     st.button(
-        "Use the apples and pears", on_click=visit.choose_source, args=("fruit",), type="primary"
+        "Use the apples and pears", on_click=state.choose_source, args=("fruit",), type="primary"
     )
     return False
 
 
-def show(visit: Visit, row: Row, data: Dataset) -> None:
-    upload = kept_upload(visit, "A photo of one fruit on a light background", "photo")
-    if upload is None:
-        return
-    fruit = measured(upload.content)
-    features = data.features[::-1] if data.features[1].casefold() == "hue" else data.features
-    if row.shows != upload.serial:
-        values = (round(fruit.hue, 5), round(fruit.roundness, 5))
-        row.fill(dict(zip(features, values, strict=True)), "the photo")
-        row.shows = upload.serial
+def show(state: State, data: Dataset) -> Row | None:
+    if not _suit(state, data):
+        return None
+    photo = state.file("photo")
+    label = "A photo of one fruit on a light background"
+    file_input.uploader(label, "photo", photo, lambda new: state.change(photo=new or ""))
+    if photo is None:
+        return None
+    fruit = measured(photo.content)
+    if fruit.others:
+        st.warning(f"This photo has {fruit.others + 1} fruits. Only the largest was measured.")
     with st.container(horizontal=True):
         st.image(fruit.photo, "The photo", width=200, output_format="JPEG")
         st.image(
@@ -63,3 +69,5 @@ def show(visit: Visit, row: Row, data: Dataset) -> None:
         "on a circle from 0 to 1 that starts and ends at red, "
         "so a red apple can average anywhere between. Roundness is 4π × area / perimeter²."
     )
+    names = data.features[::-1] if data.features[1].casefold() == "hue" else data.features
+    return Row(dict(zip(names, features(fruit), strict=True)), "the photo")

@@ -1,6 +1,5 @@
 """Parts that several pages show."""
 
-from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -8,17 +7,18 @@ import streamlit as st
 from perceptron.analysis.separability import Separator, find_separator
 from perceptron.charts.grids import confusion_matrix
 from perceptron.core.formatting import counted, percent
+from perceptron.core.options import Names
 from perceptron.experiment.metrics import Score
 from perceptron.experiment.result import Result
 from perceptron.report import tables
-from perceptron.sharing import link
-from perceptron.ui import display
-from perceptron.ui.state.visit import Visit
+from perceptron.ui import components, display, navigation
+from perceptron.ui.state import widgets
+from perceptron.ui.state.state import State
 from perceptron.ui.work.compute import compute, trained
 
 
-def result_of(visit: Visit) -> Result:
-    return trained(visit.data, visit.settings)
+def result_of(state: State) -> Result:
+    return trained(state.data, state.settings)
 
 
 def bayes_score(result: Result) -> Score:
@@ -47,17 +47,25 @@ def accuracies(result: Result) -> Any:
     )
 
 
-def clickable_confusion(result: Result) -> tuple[int, int] | None:
+def confusion_with_rows(state: State, result: Result) -> None:
+    """The matrix, and the rows of a clicked cell; or, also by keyboard, every wrong row."""
+    picked = state.names("cell")
+    places = [result.classes.index(name) for name in picked if name in result.classes]
+    cell = (places[0], places[1]) if len(places) == 2 else None
     hint = f"{result.problem.scored_on.capitalize()} rows. Click a cell to list them"
-    chart = confusion_matrix(result.score, result.classes, "Confusion matrix", hint)
-    return display.draw_grid(chart, f"confusion {hash((result.data.digest, result.classes))}")
+    display.draw_grid(
+        confusion_matrix(result.score, result.classes, "Confusion matrix", hint, cell),
+        "cell",
+        picked,
+        lambda names: state.change(cell=Names().write(names), wrong_rows=""),
+    )
+    _listed_rows(state, result, cell)
 
 
-def listed_rows(result: Result, cell: tuple[int, int] | None) -> None:
-    """The rows of a clicked cell; or, also by keyboard, every wrong row."""
+def _listed_rows(state: State, result: Result, cell: tuple[int, int] | None) -> None:
     with st.container():
         wrong = result.score.rows - result.score.correct
-        if st.toggle(f"List every wrong row ({wrong:,})", key="list wrong rows"):
+        if widgets.toggle(state, "wrong_rows", f"List every wrong row ({wrong:,})"):
             cell = None
         elif cell is None:
             return
@@ -70,51 +78,40 @@ def listed_rows(result: Result, cell: tuple[int, int] | None) -> None:
 
 
 def separator_of(result: Result) -> Separator | None:
-    settings = result.settings
-    seed = settings.seed * settings.split.startswith("random")
-    key = (
-        result.data.digest,
-        settings.classes,
-        settings.features,
-        settings.split,
-        settings.scale,
-        seed,
+    key = (result.data.digest, result.settings)
+    return compute(
+        "Solving the linear program", key, lambda _: find_separator(result.problem, result.weights)
     )
-    return compute("Solving the linear program", key, lambda _: find_separator(result.problem))
 
 
-def needs_two_classes(visit: Visit, what: str) -> bool:
+def needs_two_classes(state: State, what: str) -> bool:
     """If more are chosen, says so and offers the first two."""
-    classes = visit.settings.classes or visit.data.classes
+    classes = state.settings.classes or state.data.classes
     if len(classes) == 2:
         return False
 
     st.info(f"{what} one perceptron, which tells two classes apart, but {len(classes)} are chosen.")
     st.button(
-        display.plain(f"Use {classes[0]} and {classes[1]}"),
-        on_click=visit.choose_pair,
-        args=classes[:2],
+        display.plain("Use {} and {}".format(*state.pair)),
+        on_click=state.choose_pair,
+        args=state.pair,
         type="primary",
     )
     return True
 
 
-def pack_button(visit: Visit, result: Result) -> None:
-    st.download_button(
+def pack_button(state: State, result: Result) -> None:
+    def make() -> bytes:
+        from perceptron.report.pack import pack, zipped  # loads a JavaScript engine
+
+        address = navigation.address(state)
+        key = (result.data.digest, result.settings, address)
+        return compute("Packing", key, lambda _: zipped(pack(result, address)))
+
+    components.download_button(
         "Download the results pack",
-        partial(_zipped_pack, result, link.address(st.context.url or "", visit.query())),
         "perceptron-results.zip",
-        "application/zip",
-        on_click="ignore",
-        icon=":material/download:",
-        help=(
-            "A report to print or hand in, charts, CSV files, "
-            "JSON, and the model as Python and MATLAB."
-        ),
+        make,
+        help="A report to print or hand in, charts, CSV files, JSON, "
+        "and the model as Python and MATLAB.",
     )
-
-
-def _zipped_pack(result: Result, address: str) -> bytes:
-    from perceptron.report.pack import pack, zipped  # loads a JavaScript engine
-
-    return zipped(pack(result, address))

@@ -1,96 +1,74 @@
-"""The row that Classify answers, and the ways to fill it in."""
+"""The row that Classify and Naive Bayes answer, and the ways to choose it."""
 
+import csv
 import math
 import random
-from contextlib import suppress
-from dataclasses import dataclass, field
+from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
-import numpy as np
 import streamlit as st
 
-from perceptron.core.arrays import Floats, Ints
-from perceptron.core.dataset import Column, Dataset, find_name
-from perceptron.core.errors import InputError
-from perceptron.core.options import split_cells
+from perceptron.core.arrays import Floats
+from perceptron.core.dataset import Column, Dataset, Notation, find_name
+from perceptron.core.numbers import split_cells
+from perceptron.core.options import Names
+from perceptron.experiment.metrics import Score
 from perceptron.experiment.result import Result
 from perceptron.ui import display
-from perceptron.ui.state.visit import Visit
-from perceptron.ui.state.widgets import bound, kept
+from perceptron.ui.state import widgets
+from perceptron.ui.state.state import State
 
 _MOST_INPUTS_SHOWN = 48
 
 
-@dataclass
-class Row:
-    about: tuple[str, tuple[str, ...]]
-    cells: dict[str, Any] = field(default_factory=dict)  # by feature
-    origin: str = ""
+class Row(NamedTuple):
+    cells: dict[str, Any]  # by feature
+    origin: str
     truth: str | None = None
-    shows: str = ""  # the upload that it was last filled from
-
-    def fill(self, cells: dict[str, Any], origin: str, truth: str | None = None) -> None:
-        self.cells, self.origin, self.truth = self.cells | cells, origin, truth
-
-    def take(self, data: Dataset, rows: Ints, kind: str) -> None:
-        """One of the table's own rows, at random."""
-        row = random.choice(rows.tolist())
-        cells = [column.tolist()[0] for column in data.cells(np.array([row]))]
-        self.fill(
-            dict(zip(data.features, cells, strict=True)),
-            f"row {row + 1:,}, a {kind} row",
-            data.classes[data.y[row]],
-        )
 
     def inputs(self, result: Result) -> Floats:
         data = result.problem.data
         return data.encode([[self.cells[name] for name in data.features]])
 
 
-def current_row(visit: Visit, result: Result) -> Row:
-    """At first the first scored row. A row of the visitor's own outlasts a change of classes."""
-    about = (result.data.digest, result.classes)
-    row: Row | None = visit.kept.get("row")
-    if row is None or row.about[0] != about[0] or (row.about != about and row.truth is not None):
-        row = visit.kept["row"] = Row(about)
-        row.take(result.data, result.problem.scored.rows[:1], result.problem.scored_on)
-    row.about = about
+def chosen_row(state: State, result: Result) -> Row:
+    """What was pasted; or else typed; or else a row of the table, at first the first scored."""
+    row = _typed_row(state, result.data) or _table_row(state, result)
+    if state.get("pasted").strip():
+        return Row(row.cells | _pasted_cells(state.get("pasted"), result), "the pasted row")
     return row
 
 
-def sample_buttons(row: Row, result: Result) -> None:
-    scored, kind = result.problem.scored.rows, result.problem.scored_on
-    missed = scored[result.rows_where()]
-    with st.container(horizontal=True):
-        st.button(
-            f"A random {kind} row",
-            on_click=row.take,
-            args=(result.data, scored, kind),
-            key="random row",
-        )
-        st.button(
-            "A row it missed" if len(missed) else "It missed no row",
-            on_click=row.take,
-            args=(result.data, missed, kind),
-            disabled=not len(missed),
-            key="missed row",
-        )
+def _table_row(state: State, result: Result) -> Row:
+    data, problem = result.data, result.problem
+    wanted = Notation("point").read(state.get("row")) - 1
+    trains = wanted in problem.train.rows
+    row = int(wanted if trains or wanted in problem.test.rows else problem.scored.rows[0])
+    kind = "training" if trains else problem.scored_on
+    cells = _decoded(data, data.x[row : row + 1])
+    return Row(cells, f"row {row + 1:,}, a {kind} row", data.classes[data.y[row]])
 
 
-def paste_box(visit: Visit, row: Row, result: Result) -> None:
-    def fill(text: str) -> None:
-        if text.strip():
-            with suppress(InputError):  # said below, for as long as the text stands
-                row.fill(_pasted_cells(text, result), "the pasted row")
+def _decoded(data: Dataset, x: Floats) -> dict[str, Any]:
+    return dict(zip(data.features, (cells.tolist()[0] for cells in data.decode(x)), strict=True))
 
-    label = f"Paste one row of {len(result.problem.data.features)} values"
-    hint = "Separated by commas or spaces"
-    text = kept(
-        visit, st.text_input, label, "pasted row", "", result.data.digest, fill, placeholder=hint
-    )
-    if text.strip():
-        _pasted_cells(text, result)
+
+def _typed_row(state: State, data: Dataset) -> Row | None:
+    texts = next(csv.reader([" ".join(state.get("values")[:100_000].splitlines())]), [])
+    if len(texts) != len(data.columns):
+        return None
+    cells = {
+        column.name: text if column.categories else Notation("point").read(text)
+        for column, text in zip(data.columns, texts, strict=True)
+    }
+    return Row(cells, "the values entered")
+
+
+def enter(state: State, cells: dict[str, Any]) -> None:
+    """`cells` has a value for each of the table's features."""
+    texts = ("" if (cell := cells[name]) is None else str(cell) for name in state.data.features)
+    state.change(values=Names().write(texts), row="", pasted="")
 
 
 def _pasted_cells(text: str, result: Result) -> dict[str, Any]:
@@ -103,50 +81,65 @@ def _pasted_cells(text: str, result: Result) -> dict[str, Any]:
             del cells[ends[0]]
     if len(cells) != len(data.columns):
         data = result.problem.data
-    data.encode([cells])
-    values = (
-        cell if column.categories else column.encode(cell, True)[0]
-        for cell, column in zip(cells, data.columns, strict=True)
-    )
-    return dict(zip(data.features, values, strict=True))
+    return _decoded(data, data.encode([cells]))
 
 
-def value_inputs(row: Row, data: Dataset) -> None:
+def sample_buttons(state: State, result: Result, model: str, score: Score) -> None:
+    scored = result.problem.scored.rows
+    missed = scored[score.truth != score.predicted]
+
+    def take(rows: Any) -> None:
+        state.change(row=str(random.choice(rows) + 1), values="", pasted="")
+
+    with st.container(horizontal=True):
+        label = f"A random {result.problem.scored_on} row"
+        st.button(label, "random row", on_click=take, args=(scored,))
+        label = "A row it missed" if len(missed) else "It missed no row"
+        st.button(
+            label,
+            "missed row",
+            f"One that {model} gets wrong.",
+            take,
+            (missed,),
+            disabled=not len(missed),
+        )
+
+
+def paste_box(state: State, result: Result) -> None:
+    label = f"Paste one row of {len(result.problem.data.features)} values"
+    widgets.text(state, "pasted", label, placeholder="Separated by commas or spaces")
+
+
+def value_inputs(state: State, row: Row, data: Dataset, disabled: bool = False) -> None:
     if len(data.columns) > _MOST_INPUTS_SHOWN:
         st.caption(
             f"With over {_MOST_INPUTS_SHOWN} features, paste a row or take one from the table."
         )
         return
+    cells = dict(row.cells)  # shared by the boxes, since two changes can arrive together
+
+    def store(name: str, value: Any) -> None:
+        cells[name] = value
+        enter(state, cells)
+
     with st.grid(4, min_column_width=150, key="values"):
         for place, column in enumerate(data.columns):
-            _value_input(row, column, f"value {place} {data.digest[:8]}")
+            key = f"value {place} {data.digest[:8]}"
+            _value_input(column, key, cells[column.name], partial(store, column.name), disabled)
 
 
-def _value_input(row: Row, column: Column, key: str) -> None:
-    value = row.cells[column.name]
+def _value_input(
+    column: Column, key: str, value: Any, store: Callable[[Any], None], disabled: bool
+) -> None:
     label = display.plain(": ".join(filter(None, [column.name, column.meaning])))
     show = partial(
-        bound,
-        label=label,
-        key=key,
-        store=lambda new: row.fill({column.name: new}, "the values entered"),
+        widgets.bound, label=label, name=key, store=store, placeholder="missing", disabled=disabled
     )
     if column.categories:
-        place = find_name(str(value), column.categories)
-        show(
-            st.selectbox,
-            current=None if place is None else column.categories[place],
-            options=column.categories,
-            placeholder="missing",
-        )
-    elif column.levels:
-        show(st.number_input, current=None if value is None else int(value), step=1)
+        place = find_name(str(value), column.categories) if value is not None else None
+        current = None if place is None else column.categories[place]
+        show(st.selectbox, current=current, options=column.categories)
     else:
-        missing = value is None or math.isnan(value)
-        show(
-            st.number_input,
-            current=None if missing else float(value),
-            step=0.05,
-            format="%g",
-            placeholder="missing",
-        )
+        # Always a box for decimals: one for whole numbers would turn a typed 2.7 into 2.
+        number = float(value) if math.isfinite(value) else None
+        show(st.number_input, current=number, step=1.0 if column.levels else 0.05, format="%g")

@@ -8,10 +8,12 @@ import streamlit as st
 from perceptron.core.dataset import Dataset
 from perceptron.core.settings import PRESET, PRESETS, Settings
 from perceptron.sharing import link
+from perceptron.sharing.files import REFERENCE
 from perceptron.sources.built_in import BUILT_IN
+from perceptron.ui import navigation
 from perceptron.ui.display import caption
-from perceptron.ui.state.visit import Visit
-from perceptron.ui.state.widgets import bound, setting_widget
+from perceptron.ui.state.state import State
+from perceptron.ui.state.widgets import bound, setting
 
 _ETAS = (0.001, 0.002, 0.005, 0.01, 0.02, *(step / 20 for step in range(1, 21)))
 _UP_FRONT = ("classes", "learner", "eta", "seed")
@@ -24,51 +26,54 @@ _STRICT_OR_NOT = (
 _TEMPLATE_ROWS = 11
 
 
-def show(visit: Visit) -> None:
+def show(state: State) -> None:
     sources = {name: each.title for name, each in BUILT_IN.items()} | {link.OWN: "Your own table"}
     bound(
         st.selectbox,
         "Data",
         "source",
-        visit.source,
-        visit.choose_source,
+        state.query["data"],
+        state.choose_source,
         options=list(sources),
         format_func=sources.get,
     )
-    data = visit.data_if_any
-    if data is None:
-        return
-    _classes(visit, data)
-    _eta_and_seed(visit)
-    setting_widget(visit, "learner")
-    _presets(visit, data)
+    data = state.data_if_any
+    if data is not None:
+        _settings(state, data)
+    _share(state)
+
+
+def _settings(state: State, data: Dataset) -> None:
+    _classes(state, data)
+    _eta_and_seed(state)
+    setting(state, "learner")
+    _presets(state, data)
     folded = st.expander("More settings", key="more", on_change="rerun")
     if folded.open:
         with folded:
-            _other_settings(visit, data)
+            _other_settings(state, data)
 
 
-def _classes(visit: Visit, data: Dataset) -> None:
+def _classes(state: State, data: Dataset) -> None:
     noun, nouns = (
         ("letter", "letters") if data.label == "letter" and data.built_in else ("class", "classes")
     )
-    chosen = [name for name in visit.entered["classes"] if name in data.classes] or list(
-        data.classes
-    )
-    pair = [*chosen, *(name for name in data.classes if name not in chosen)][:2]
+    pair = state.pair
 
     def pick(place: int) -> Callable[[str], None]:
-        return lambda name: visit.change(classes=(name, pair[1]) if place == 0 else (pair[0], name))
+        return lambda name: state.change(classes=(name, pair[1]) if place == 0 else (pair[0], name))
 
     def widen(many: bool) -> None:
-        visit.many_classes = many
-        visit.change(classes=() if many else tuple(pair))
+        if many:
+            state.widen()
+        else:
+            state.choose_pair(*state.pair)
 
     with st.container():
-        if visit.many_classes and len(data.classes) > 2:
+        if state.many_classes and len(data.classes) > 2:
             everything = f"All {len(data.classes)} {nouns}"
-            setting_widget(
-                visit,
+            setting(
+                state,
                 "classes",
                 options=data.classes,
                 placeholder=everything,
@@ -90,27 +95,27 @@ def _classes(visit: Visit, data: Dataset) -> None:
                     options=data.classes,
                 )
         if len(data.classes) > 2:
-            bound(st.toggle, f"More than two {nouns}", "many", visit.many_classes, widen)
+            bound(st.toggle, f"More than two {nouns}", "many", state.many_classes, widen)
 
 
-def _eta_and_seed(visit: Visit) -> None:
-    eta, declared = visit.entered["eta"], Settings.declared()["eta"]
+def _eta_and_seed(state: State) -> None:
+    eta, declared = float(state.query["eta"]), Settings.declared()["eta"]
     bound(
         st.select_slider,
         declared.label,
         "eta_slider",
         eta,
-        lambda value: visit.change(eta=value),
+        lambda value: state.change(eta=value),
         options=sorted({*_ETAS, eta}),
         format_func="{:g}".format,
         help=declared.help,
     )
     with st.container(horizontal=True, wrap=False):
-        setting_widget(visit, "eta", label="Exact eta")
-        setting_widget(visit, "seed")
+        setting(state, "eta", label="Exact eta")
+        setting(state, "seed")
 
 
-def _presets(visit: Visit, data: Dataset) -> None:
+def _presets(state: State, data: Dataset) -> None:
     if data.preset == "letters":
         offered = ["letters", "letters-strict", "all-pairs", "best"]
     else:
@@ -119,11 +124,11 @@ def _presets(visit: Visit, data: Dataset) -> None:
             *["lab-template"] * (len(data.y) >= _TEMPLATE_ROWS and len(data.classes) == 2),
             "table",
         ]
-    current = visit.preset
+    current = state.preset
 
     def choose(name: str | None) -> None:
         # A click on the lit preset unlights it; that means "apply it again".
-        visit.choose_preset(name or current or offered[0])
+        state.choose_preset(name or current or offered[0])
 
     options = offered + [current] * (current is not None and current not in offered)
     bound(
@@ -142,18 +147,18 @@ def _presets(visit: Visit, data: Dataset) -> None:
         caption(PRESETS[current].summary if current else "Your settings differ from every preset.")
 
 
-def _other_settings(visit: Visit, data: Dataset) -> None:
-    idle = _LINEAR_ONLY if visit.entered["learner"] == "kernel" else _KERNEL_ONLY
+def _other_settings(state: State, data: Dataset) -> None:
+    idle = _LINEAR_ONLY if state.query["learner"] == "kernel" else _KERNEL_ONLY
     for name in Settings.declared():
         if name == "features":
-            features_widget(visit, data)
+            features_widget(state, data)
         elif name not in (*_UP_FRONT, *idle):
-            setting_widget(visit, name)
+            setting(state, name)
 
 
-def features_widget(visit: Visit, data: Dataset, key: str = "", **details: Any) -> None:
-    setting_widget(
-        visit,
+def features_widget(state: State, data: Dataset, key: str = "", **details: Any) -> None:
+    setting(
+        state,
         "features",
         key,
         options=data.features,
@@ -162,10 +167,13 @@ def features_widget(visit: Visit, data: Dataset, key: str = "", **details: Any) 
     )
 
 
-def share(query: dict[str, str]) -> None:
+def _share(state: State) -> None:
+    query = state.query
     st.caption("This link reopens the experiment, as does the address bar.")
-    st.code(link.address(st.context.url or "", query), language=None)
+    st.code(navigation.address(state), language=None)
     if "table" in query:
         st.caption("Your table is inside the link: whoever has the link has the table.")
     elif "fingerprint" in query:
-        st.caption("Your table is too big for a link, so send the file along with it.")
+        st.caption("Your table is too big for a link, so send its file along with it.")
+    if any(REFERENCE.fullmatch(query.get(name, "")) for name in link.INPUTS):
+        st.caption("Photos, printouts and long inputs stay in this tab, and do not travel with it.")

@@ -1,7 +1,7 @@
 // Strokes are lists of [x, y] on a 300 by 300 square, y downward.
 const SIDE = 300;
 
-export default function ({ data, parentElement: root, setTriggerValue }) {
+export default function ({ data, parentElement: root, setStateValue }) {
   const canvas = root.querySelector("canvas");
   const pen = canvas.getContext("2d");
   // This runs again after every answer, when the next stroke may already be under way.
@@ -29,7 +29,7 @@ export default function ({ data, parentElement: root, setTriggerValue }) {
   function send(strokes) {
     Object.assign(state, { strokes, pointer: null });
     paint();
-    setTriggerValue("drawn", { strokes });
+    setStateValue("value", strokes);
   }
 
   canvas.onpointerdown = (event) => {

@@ -4,13 +4,31 @@ const SVG = "http://www.w3.org/2000/svg";
 const WRONG = "#D55E00";
 const MOST_BARS = 40;
 const MOST_ZOOM = 2.25;
+const ROUNDING_NOISE = 1e-11;
+const REPORT_DELAY = 200; // ms; a run of quick steps reaches the link as one
+const preferences = { speed: "4", zoom: true }; // They outlast the player, which Back replaces.
 
-function number(value) {
+/** `more` digits than usual, where a line would not add up without them. */
+function number(value, more = 0) {
   const size = Math.abs(value);
-  const text = size && (size < 1e-3 || size >= 1e9) ? value.toExponential(3) : String(+value.toFixed(5));
+  const exponent = size && (size < 1e-3 || size >= 1e9);
+  const text = exponent ? (+value.toExponential(3 + more)).toExponential() : String(+value.toFixed(5 + more));
   return text.replace("-", "−");
 }
-const term = (value) => (value < 0 ? `(${number(value)})` : number(value));
+const bracketed = (text) => (text.startsWith("−") ? `(${text})` : text);
+const term = (value) => bracketed(number(value));
+const withoutNoise = (value, size) => (Math.abs(value) < ROUNDING_NOISE * size ? 0 : value);
+
+/** The operands, with the fewest digits at which a calculator gives the printed `result`. */
+function enoughDigits(operands, compute, result) {
+  const size = Math.max(...operands.map(Math.abs));
+  for (let more = 0; ; more++) {
+    const texts = operands.map((value) => number(value, more));
+    const redone = withoutNoise(compute(texts.map((text) => +text.replace("−", "-"))), size);
+    // Nudged both ways, so that the line does not hang on how a half is rounded.
+    if (more > 9 || [-1e-13, 1e-13].every((nudge) => number(redone * (1 + nudge)) === number(result))) return texts;
+  }
+}
 const signed = (value) => (value > 0 ? "+" : "") + number(value);
 const count = (value) => value.toLocaleString("en");
 
@@ -39,6 +57,7 @@ function stepAt(data, mistakesBefore, position) {
   const i = position - data.first - 1;
   if (i < 0) return null;
   const place = i % data.x.length;
+  const tidy = (weights) => weights.map((w, input) => withoutNoise(w, data.stepSizes[input]));
   return {
     epoch: Math.floor((position - 1) / data.epochRows) + 1,
     inEpoch: ((position - 1) % data.epochRows) + 1,
@@ -48,8 +67,8 @@ function stepAt(data, mistakesBefore, position) {
     target: data.targets[place],
     sum: data.sums[i],
     error: data.errors[i],
-    before: data.weights[mistakesBefore[i]],
-    after: data.weights[mistakesBefore[i + 1]],
+    before: tidy(data.weights[mistakesBefore[i]]),
+    after: tidy(data.weights[mistakesBefore[i + 1]]),
   };
 }
 
@@ -70,11 +89,15 @@ function writeStep(find, data, step) {
       "4. Add eta × e × x to each weight, and eta × e to the bias.",
     ]);
   }
-  const { x, target, sum, error, before, after } = step;
+  const { x, target, error, before, after } = step;
+  const sum = withoutNoise(step.sum, x.reduce((size, value, i) => size + Math.abs(value) * data.stepSizes[i], data.eta));
   const y = target - error;
   const few = x.length <= 4;
   const values = few ? x.map((value, i) => `${data.inputs[i]} = ${number(value)}`).join(", ") + ", " : "";
-  const products = x.map((value, i) => `${term(value)} × ${term(before[i])}`);
+  const addUp = (v) => x.reduce((total, _, i) => total + v[i] * v[x.length + i], 0) + v.at(-1);
+  const terms = enoughDigits([...x, ...before], addUp, sum).map(bracketed);
+  const products = x.map((_, i) => `${terms[i]} × ${terms[x.length + i]}`);
+  const rounded = sum !== step.sum && y > 0 !== data.zeroIsPositive;
   const formula = few ? x.map((_, i) => `x${i + 1} × w${i + 1}`).join(" + ") : "x1 × w1 + x2 × w2 + …";
   const test = data.zeroIsPositive ? (y > 0 ? "≥" : "<") : y > 0 ? ">" : "≤";
   find("#where").textContent = `Epoch ${count(step.epoch)}, step ${count(step.inEpoch)} of ${count(data.epochRows)}`;
@@ -83,8 +106,10 @@ function writeStep(find, data, step) {
     `class ${data.classes[target > 0 ? 0 : 1]}, so the target d = ${signed(target)}.`;
   writeLines(find("#lines"), [
     `sum = ${formula} + b`,
-    `= ${products.join(" + ")} + ${term(before.at(-1))} = ${number(sum)}`,
-    `y = ${signed(y)}, because the sum is ${test} 0`,
+    `= ${products.join(" + ")} + ${terms.at(-1)} = ${number(sum)}`,
+    rounded
+      ? `y = ${signed(y)}: on paper the sum is 0, but a computer's rounding leaves it just ${y > 0 ? "above" : "below"}`
+      : `y = ${signed(y)}, because the sum is ${test} 0`,
     `e = d − y = ${term(target)} − ${term(y)} = ${number(error)}`,
   ]);
   find("#outcome").textContent = error
@@ -93,8 +118,9 @@ function writeStep(find, data, step) {
   writeLines(
     find("#updates"),
     names.map((name, i) => {
-      const input = i < x.length ? ` × ${term(x[i])}` : "";
-      return `${name} = ${number(before[i])} + ${number(data.eta)} × ${term(error)}${input} = ${number(after[i])}`;
+      const update = ([w, eta, input]) => w + eta * error * input;
+      const [w, eta, input] = enoughDigits([before[i], data.eta, x[i] ?? 1], update, after[i]);
+      return `${name} = ${w} + ${eta} × ${term(error)}${i < x.length ? ` × ${bracketed(input)}` : ""} = ${number(after[i])}`;
     }),
   );
 }
@@ -266,22 +292,27 @@ function drawBars(svg, data, step) {
 
 // The controls
 
-export default function ({ data: sent, parentElement: root, setTriggerValue }) {
+export default function ({ data: sent, parentElement: root, setStateValue }) {
   const data = { ...sent };
   for (const [name, array] of Object.entries(sent.arrays)) data[name] = unpack(array);
+  const largest = data.inputs.map((_, i) => data.x.reduce((most, row) => Math.max(most, Math.abs(row[i])), 0));
+  data.stepSizes = [...largest, 1].map((size) => data.eta * size);
   const find = (selector) => root.querySelector(selector);
   const player = find("#player");
   // This runs again after every server rerun; the position survives unless the run is another.
   player.stop?.();
-  if (player.state?.id !== data.id) player.state = { id: data.id, position: data.position, playing: data.playing };
-  const { state } = player;
+  if (player.state?.id !== data.id) player.state = { id: data.id, position: data.position, playing: false };
+  const state = Object.assign(player.state, { address: data.address });
 
   const [first, last] = [data.first ? data.first + 1 : 0, data.first + data.errors.length];
   const mistakesBefore = [0];
   for (const error of data.errors) mistakesBefore.push(mistakesBefore.at(-1) + (error !== 0));
   const nextMistake = () => data.errors.findIndex((error, i) => error && data.first + i >= state.position);
 
+  const onThisPage = () => first <= state.position && state.position <= last;
+
   function render() {
+    if (!onThisPage()) return; // The server is sending that page.
     const step = stepAt(data, mistakesBefore, state.position);
     writeStep(find, data, step);
     const svg = find("#picture");
@@ -296,22 +327,26 @@ export default function ({ data: sent, parentElement: root, setTriggerValue }) {
     find("#mistake").style.opacity = nextMistake() < 0 && last === data.total ? 0.45 : 1;
   }
 
+  function report() {
+    if (!player.isConnected || player.state !== state) return;
+    // Written here first, so that the server's write does not make each step a stop for Back.
+    history.replaceState(history.state, "", `?${state.address.replace("position=HERE", `position=${state.position}`)}`);
+    setStateValue("value", state.position);
+  }
+
   function go(wanted, playing = false) {
-    const position = Math.min(Math.max(wanted, 0), data.total);
-    state.playing = playing && position < data.total;
-    if (position < first || position > last) {
-      setTriggerValue("leave", { position, playing: state.playing });
-      state.playing = false;
-    } else {
-      state.position = position;
-    }
+    state.position = Math.min(Math.max(wanted, 0), data.total);
+    state.playing = playing && state.position < data.total;
+    clearTimeout(state.timer);
+    if (!onThisPage()) report();
+    else if (!state.playing) state.timer = setTimeout(report, REPORT_DELAY);
     render();
   }
 
   let frame, then;
   let due = 0;
   function tick(now) {
-    due = state.playing ? due + (Math.min(now - (then ?? now), 250) / 1000) * find("#speed").value : 0;
+    due = state.playing && onThisPage() ? due + (Math.min(now - (then ?? now), 250) / 1000) * find("#speed").value : 0;
     then = now;
     if (due >= 1) go(state.position + Math.floor(due), true);
     due %= 1;
@@ -332,7 +367,13 @@ export default function ({ data: sent, parentElement: root, setTriggerValue }) {
     if (action && event.target.tagName === "BUTTON") action();
   };
   Object.assign(find("#scrub"), { min: first, max: last, oninput: (event) => go(+event.target.value) });
-  Object.assign(find("#zoom"), { hidden: !data.window, onchange: render });
+  find("#zoom").hidden = !data.window;
+  find("#zoom input").checked = preferences.zoom;
+  find("#speed").value = preferences.speed;
+  player.onchange = () => {
+    Object.assign(preferences, { speed: find("#speed").value, zoom: find("#zoom input").checked });
+    render();
+  };
 
   const epochOf = (position) => count(Math.ceil(Math.max(position, 1) / data.epochRows));
   const whole = last - data.first === data.total;

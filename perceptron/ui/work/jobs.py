@@ -24,7 +24,7 @@ _LONG_SECONDS = 0.25
 def size_of(value: object) -> int:
     if isinstance(value, tuple | list) and not hasattr(value, "nbytes"):
         return sum(map(size_of, value))
-    return int(getattr(value, "nbytes", 100))
+    return len(value) if isinstance(value, bytes) else int(getattr(value, "nbytes", 100))
 
 
 def _give_way(worker: threading.Thread) -> None:

@@ -1,0 +1,50 @@
+"""Boxes that take a file, uploaded or pasted."""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from perceptron.sharing.files import File
+from perceptron.ui.display import plain
+from perceptron.ui.state.binding import bind
+from perceptron.ui.state.widgets import bound
+
+
+def paste_box(
+    label: str, name: str, file: File | None, store: Callable[[File | None], None], **details: Any
+) -> None:
+    """What is pasted becomes a file called `name`, and so stays out of the link."""
+    current = file.content.decode(errors="replace") if file and file.name == name else ""
+
+    def paste(new: str) -> None:
+        if new.strip() or current:
+            store(File(name, new.encode(errors="replace")) if new.strip() else None)
+
+    bound(st.text_area, label, name, current, paste, **details)
+
+
+def uploader(
+    label: str, name: str, file: File | None, store: Callable[[File | None], None]
+) -> None:
+    """Streamlit's box cannot be filled from here, so it only takes files. `file` is in use."""
+
+    def take(upload: UploadedFile | None) -> None:
+        if upload is None:
+            return
+        with st.spinner("Reading the file…"):
+            store(File(upload.name, upload.getvalue()))
+        context = get_script_run_ctx()  # Streamlit would keep its copy until the visitor leaves.
+        if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
+            context.uploaded_file_mgr.remove_file(context.session_id, upload.file_id)
+
+    def read(report: Any, _: None) -> UploadedFile | None:
+        return report if isinstance(report, UploadedFile) else None
+
+    bind(name, None, lambda key, _: st.file_uploader(label, key=key), take, read)
+    if file:
+        remove = plain(f"Remove {file.name}")
+        st.button(remove, f"remove {name}", on_click=store, args=(None,), icon=":material/close:")
