@@ -1,7 +1,6 @@
 import shutil
 
 import pytest
-from marionette_driver.marionette import Marionette
 from tab import FirefoxTab, Tab
 
 from benchmarks.server import chromium, free_port, serving
@@ -19,8 +18,10 @@ def browser():
 def firefox(tmp_path):
     if not (program := shutil.which("firefox-esr") or shutil.which("firefox")):
         pytest.skip("Firefox is not installed")
+    # It needs telnetlib, which Python 3.13 no longer has.
+    driver = pytest.importorskip("marionette_driver.marionette")
     offline = {"network.dns.disabled": True, "network.captive-portal-service.enabled": False}
-    marionette = Marionette(
+    marionette = driver.Marionette(
         bin=program,
         port=free_port(),
         headless=True,

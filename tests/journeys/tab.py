@@ -4,12 +4,12 @@
 
 from urllib.parse import parse_qsl, urlsplit
 
-from marionette_driver.keys import Keys
 from playwright.sync_api import expect
 
 from benchmarks.server import CHART_MARKS
 
 expect.set_options(timeout=20_000)
+CONTROL, ENTER = "\ue009", "\ue007"  # WebDriver's codes for these keys
 
 # Resolves once no script has run, and nothing stale has shown, for a moment.
 _SETTLED = """() => new Promise((done, fail) => {
@@ -198,8 +198,8 @@ class FirefoxTab:
 
     def enter(self, label, value):
         box = self.browser.find_element("css selector", f'input[aria-label="{label}"]')
-        box.send_keys(Keys.CONTROL + "a")
-        box.send_keys(value + Keys.ENTER)
+        box.send_keys(CONTROL + "a")
+        box.send_keys(value + ENTER)
         self.settle()
 
 

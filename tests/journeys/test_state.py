@@ -199,12 +199,15 @@ def relaying(port, to):
             writer.transport.abort()
         await asyncio.sleep(0.1)
 
-    threading.Thread(target=loop.run_forever, daemon=True).start()
+    thread = threading.Thread(target=loop.run_forever, daemon=True)
+    thread.start()
     listening = asyncio.start_server(relay, "127.0.0.1", port)
     listener = asyncio.run_coroutine_threadsafe(listening, loop).result()
     yield f"http://127.0.0.1:{port}/"
     asyncio.run_coroutine_threadsafe(cut(), loop).result()
     loop.call_soon_threadsafe(loop.stop)
+    thread.join()
+    loop.close()
 
 
 @pytest.mark.parametrize("seconds_kept", ["1", "120"], ids=["session forgotten", "session kept"])
