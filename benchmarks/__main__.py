@@ -2,10 +2,11 @@
 
 import argparse
 
-from benchmarks import alphabet, command_line, hall, library, pages, tables
+from benchmarks import alphabet, command_line, hall, library, pages, tables, training
 from benchmarks.timing import Row
 
 PARTS = {
+    "training": training.rows,
     "library": library.rows,
     "alphabet": alphabet.rows,
     "tables": tables.rows,

@@ -30,25 +30,24 @@ def kernel_rows() -> Iterator[Row]:
     data = load("letters")
     size = f"{TRAIN_ROWS:,} + {len(data.x) - TRAIN_ROWS:,} letters"
     svc_seconds, svc_accuracy = _svc(data.x, data.y, gamma=0.05)
-    for seed in SEEDS:
-        work = partial(run, data, Settings.preset("best", seed=seed))
-        remark = f"{work().test_accuracy:.2%} against {svc_accuracy:.2%}"
-        peer = "SVC(C=10, gamma=0.05)"
-        yield Row(
-            f"`best`, seed {seed}", "library", size, timed(work, 1), peer, svc_seconds, remark
-        )
+    found = [run(data, Settings.preset("best", seed=seed)).score.accuracy for seed in SEEDS]
+    remark = (
+        f"{min(found):.2%} to {max(found):.2%} over {len(found)} seeds, against {svc_accuracy:.2%}"
+    )
+    seconds = timed(partial(run, data, Settings.preset("best")), 3)
+    yield Row("`best`", "library", size, seconds, "SVC(C=10, gamma=0.05)", svc_seconds, remark)
 
     work = partial(run, data, Settings.preset("best"))
     tracemalloc.start()  # It sees NumPy's arrays, and those made in compiled loops.
     accuracy = work().test_accuracy
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    metric = fit_metric(data.x[:TRAIN_ROWS], data.y[:TRAIN_ROWS], 0.0, True, Progress())
+    metric = fit_metric(data.x[:TRAIN_ROWS], data.y[:TRAIN_ROWS], Settings(), Progress())
     # Our gamma is folded into the placed rows, so the SVC's is 1.
     svc_seconds, svc_accuracy = _svc(metric.columns(data.x).T.astype(float), data.y, gamma=1.0)
     remark = f"{accuracy:.2%} against {svc_accuracy:.2%}; {peak / 1e6:.0f} MB extra at the peak"
     peer = "SVC(C=10) given our whitening and gamma"
-    yield Row("best", "library", size, timed(work, 1), peer, svc_seconds, remark)
+    yield Row("`best`", "library", size, timed(work, 1), peer, svc_seconds, remark)
 
 
 def drawing_rows() -> Iterator[Row]:

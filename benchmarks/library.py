@@ -11,13 +11,14 @@ from sklearn.multiclass import OneVsOneClassifier
 from sklearn.naive_bayes import GaussianNB
 
 from benchmarks.timing import Row, timed
+from benchmarks.training import noisy_table
 from perceptron import Settings, load, measure_fruit, run
 from perceptron.analysis import studies
 from perceptron.analysis.separability import find_separator
 from perceptron.checking.example import half_step_example
 from perceptron.checking.verdict import check_run
 from perceptron.core.arrays import Floats, Ints
-from perceptron.core.dataset import Column, Dataset
+from perceptron.core.dataset import Dataset
 from perceptron.core.formatting import percent
 from perceptron.core.progress import Progress
 from perceptron.experiment.split import split_rows
@@ -38,49 +39,12 @@ def _peer() -> Perceptron:
     return Perceptron(shuffle=False, tol=None, max_iter=EPOCHS)
 
 
-def _peer_with_curves(x: Floats, y: Ints, test_x: Floats, test_y: Ints) -> None:
-    model = _peer()
-    for _ in range(EPOCHS):
-        model.partial_fit(x, y, classes=[0, 1])
-        model.score(x, y), model.score(test_x, test_y)
-
-
-def _noisy_table(rows: int) -> Dataset:
-    random = np.random.default_rng(rows)
-    x = random.normal(size=(rows, 16))
-    y = (x @ random.normal(size=16) + random.normal(size=rows) > 0).astype(np.int64)
-    return Dataset(
-        f"{rows:,} noisy rows", tuple(Column(f"x{i}") for i in range(16)), x, y, ("no", "yes")
-    )
-
-
 def _two_classes(data: Dataset, classes: tuple[str, ...], name: str, repeats: int) -> Iterator[Row]:
-    settings = Settings(classes=classes, max_epochs=EPOCHS, patience=0)
-    x, y, test_x, test_y = _split(data, settings)
-    feature, ours = (
-        f"Train, {EPOCHS} epochs, both curves",
-        timed(lambda: run(data, settings), repeats),
-    )
-    yield Row(
-        feature,
-        "library",
-        name,
-        ours,
-        "`partial_fit` and `score`",
-        timed(lambda: _peer_with_curves(x, y, test_x, test_y), 3),
-    )
-    yield Row(
-        feature, "library", name, ours, "bare `fit`", timed(lambda: _peer().fit(x, y), repeats)
-    )
+    settings = Settings(classes=classes)
+    x, y, test_x, _ = _split(data, settings)
     ours = timed(lambda: fit_gaussian(x, y, np.ones(16)).predict(test_x), repeats)
-    yield Row(
-        "Naive Bayes",
-        "library",
-        name,
-        ours,
-        "`GaussianNB`",
-        timed(lambda: GaussianNB().fit(x, y).predict(test_x), repeats),
-    )
+    theirs = timed(lambda: GaussianNB().fit(x, y).predict(test_x), repeats)
+    yield Row("Naive Bayes", "library", name, ours, "`GaussianNB`", theirs)
     seconds = timed(lambda: find_separator(split_rows(data, settings)), 3)
     yield Row("Separability", "library", name, seconds)
 
@@ -121,23 +85,13 @@ def _all_pairs(letters: Dataset) -> Iterator[Row]:
 
 
 def _studies(letters: Dataset) -> Iterator[Row]:
-    found = [
-        studies.pair_accuracies(letters, Settings(seed=seed), "A", Progress()).accuracies
-        for seed in range(10)
-    ]
-    seconds = timed(lambda: studies.pair_accuracies(letters, Settings(), "A", Progress()))
-    yield Row(
-        "A against each other letter",
-        "library",
-        "defaults",
-        seconds,
-        remark=f"10 seeds: mean {percent(float(np.mean(found)))}, worst {percent(np.min(found))}",
-    )
+    seconds = timed(lambda: studies.repeat(letters, Settings(), 2000, Progress()), 1)
+    yield Row("Repeat, 2,000 runs", "library", "defaults", seconds)
     yield Row(
         "Map of 325 pairs",
         "library",
         "defaults",
-        timed(lambda: studies.pair_accuracies(letters, Settings(), None, Progress())),
+        timed(lambda: studies.pair_accuracies(letters, Settings(classes=()), None, Progress())),
     )
     for data in (letters, load("fruit")):
         settings = Settings.preset(data.preset)
@@ -180,8 +134,8 @@ def _photos() -> Iterator[Row]:
 def rows() -> Iterator[Row]:
     letters = load("letters")
     yield from _two_classes(letters, ("H", "K"), "H and K", 99)
-    for table in map(_noisy_table, (20_000, 200_000)):
-        yield from _two_classes(table, (), table.name, 5)
+    tall = noisy_table(200_000)
+    yield from _two_classes(tall, (), tall.name, 5)
     yield from _all_pairs(letters)
     yield from _studies(letters)
     yield from _photos()

@@ -1,8 +1,7 @@
-"""Alphabet: every pair of classes, all classes at once, and how far the idea goes."""
+"""Alphabet: every pair of classes, and all classes at once."""
 
 import streamlit as st
 
-from perceptron.analysis.ladder import PUBLISHED_FOR_LETTERS, climb
 from perceptron.analysis.studies import pair_accuracies, with_many_classes
 from perceptron.charts.comparison import accuracy_dots
 from perceptron.charts.grids import pair_map
@@ -10,7 +9,6 @@ from perceptron.core.errors import listed
 from perceptron.core.formatting import percent
 from perceptron.core.settings import Settings
 from perceptron.report import tables, words
-from perceptron.sharing import link
 from perceptron.ui import display, frame, navigation
 from perceptron.ui.panels import results
 from perceptron.ui.state import widgets
@@ -29,12 +27,11 @@ def draw(state: State) -> None:
     else:
         letters = data.preset == "letters"
         display.title("The whole alphabet" if letters else f"All {len(classes)} classes")
-    titles = {"pairs": "Every pair", "all": "All at once", "ladder": "The ladder"}
-    views = {"pairs": every_pair, "all": all_at_once, "ladder": ladder}
+    titles = {"pairs": "Every pair", "all": "All at once"}
+    views = {"pairs": every_pair, "all": all_at_once}
     if len(classes) == 2:
         st.info("Two classes have no map of pairs. The letters have 325 pairs.")
         st.button("Use the letters", on_click=state.choose_source, args=("letters",))
-        ladder(state, settings)
     else:
         views[widgets.view(state, "alphabet_view", titles)](state, settings)
 
@@ -50,7 +47,7 @@ def every_pair(state: State, settings: Settings) -> None:
         }
     )
     display.caption(
-        f"Each square is one {settings.learner} perceptron, "
+        f"Each square is one run of the {settings.learner} learner, "
         "trained on its two classes with the sidebar's "
         "settings. By keyboard, pick the pair in the sidebar and go to Train."
     )
@@ -79,41 +76,6 @@ def all_at_once(state: State, settings: Settings) -> None:
     with right:
         st.markdown("**The most confused pairs**")
         display.small_table(tables.most_confused(result.score, result.classes))
-
-
-def ladder(state: State, settings: Settings) -> None:
-    data = state.data
-    letters = data.preset == "letters"
-    split = Settings.preset("best").split if letters else state.settings.split
-    rows = (
-        "The first 16,000 rows train and the last 4,000 test"
-        if letters
-        else f"The split is {split}"
-    )
-    on = "Training" if split == "none" else "Test"
-    display.caption(
-        f"{rows}. Each rung has its own fixed settings. "
-        "Times are this server's, for training and scoring."
-    )
-    for rung in study("Climbing the ladder", climb, data, settings.classes, split):
-        with st.container(border=True, horizontal=True, vertical_alignment="center", gap="medium"):
-            st.metric(f"{rung.name}, {on.lower()} accuracy", percent(rung.accuracy), width=200)
-            st.metric(
-                "Time",
-                "–" if rung.accuracy is None else f"{rung.seconds * 1000:,.0f} ms",
-                width=130,
-            )
-            with st.container(gap="xxsmall", width=400):
-                display.say(rung.adds)
-                page = "bayes" if rung.name == "Naive Bayes" else "train"
-                query = {**link.about_data(state.query), **rung.settings.to_text()}
-                navigation.link_to(page, query, "Open it", icon=":material/arrow_forward:")
-    if letters:
-        display.heading("Published by others, not measured here")
-        methods, figures = zip(*PUBLISHED_FOR_LETTERS.values(), strict=True)
-        display.small_table(
-            {"Source": list(PUBLISHED_FOR_LETTERS), "Method": methods, "Accuracy": figures}
-        )
 
 
 frame.show(draw)

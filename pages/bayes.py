@@ -6,7 +6,6 @@ from perceptron.charts.features import likelihood_curves
 from perceptron.charts.points import decision_plane
 from perceptron.core.formatting import percent
 from perceptron.learners.naive_bayes import GaussianBayes
-from perceptron.learners.scaling import filled
 from perceptron.report import remarks, words
 from perceptron.report.bayes import value_counts, working
 from perceptron.ui import display, frame
@@ -41,7 +40,7 @@ def draw(state: State) -> None:
     with st.container() if len(data.columns) <= 4 else st.expander("Change its values"):
         rows.value_inputs(state, row, data)
     x = row.inputs(result)
-    point, answer = filled(x, result.problem.scaling)[0], result.bayes_answer(x)[0]
+    point, answer = result.problem.scaling.filled(x)[0], result.bayes_answer(x)[0]
     worked = working(result, point)
     display.small_table(worked.calculation)
     display.say(

@@ -5,7 +5,7 @@ import hashlib
 import streamlit as st
 
 from perceptron.checking.example import half_step_example
-from perceptron.checking.verdict import Verdict, check_run
+from perceptron.checking.verdict import Verdict, check_run, with_exercises_rule
 from perceptron.experiment.split import Problem, split_rows
 from perceptron.report import words, worked
 from perceptron.sharing.files import File
@@ -45,7 +45,7 @@ def draw(state: State) -> None:
     with assumptions:
         if results.needs_two_classes(state, "A run is checked for"):
             return
-        problem = split_rows(data, state.settings)
+        problem = split_rows(data, with_exercises_rule(state.settings))
         display.say(words.exercise(problem))
 
     if st.button("Show me an example", disabled=bool(start or printed)):

@@ -6,7 +6,6 @@ from perceptron.charts.training import contribution_bars
 from perceptron.core.arrays import Floats
 from perceptron.core.formatting import number, percent
 from perceptron.experiment.result import Result
-from perceptron.learners.scaling import filled
 from perceptron.report import remarks, words, worked
 from perceptron.ui import display, frame
 from perceptron.ui.panels import batch, drawing, photos, results, rows
@@ -83,7 +82,7 @@ def answers(result: Result, row: rows.Row, x: Floats) -> None:
 
 
 def reasons(result: Result, x: Floats) -> None:
-    posteriors = result.bayes.posteriors(filled(x, result.problem.scaling))[0]
+    posteriors = result.bayes.posteriors(result.problem.scaling.filled(x))[0]
     display.heading("Why")
     if (weights := result.shown_weights) is None:
         left, right = display.side_by_side()

@@ -3,13 +3,13 @@
 import streamlit as st
 
 from perceptron.analysis import studies
-from perceptron.charts.comparison import MODELS, accuracy_dots, accuracy_intervals, eta_sweep
+from perceptron.charts.comparison import MODELS, accuracy_intervals
 from perceptron.charts.grids import confusion_matrix
 from perceptron.core.formatting import percent
 from perceptron.experiment.result import Result
 from perceptron.report import tables, words
 from perceptron.ui import display, frame
-from perceptron.ui.panels import results
+from perceptron.ui.panels import many_runs, results
 from perceptron.ui.state import widgets
 from perceptron.ui.state.state import State
 from perceptron.ui.work.compute import study
@@ -18,10 +18,21 @@ from perceptron.ui.work.compute import study
 def draw(state: State) -> None:
     result = results.result_of(state)
     display.title(f"Compare: {words.headline(result)}", words.setup(result))
-    titles = {"bayes": "Against Naive Bayes", "sweep": "Eta sweep"}
+    titles = {
+        "bayes": "Against Naive Bayes",
+        "learners": "All learners",
+        "sweep": "Eta sweep",
+        "repeat": "Repeat",
+    }
     if len(result.data.classes) > 2:
         titles["others"] = "Against each other class"
-    views = {"bayes": against_bayes, "sweep": sweep, "others": against_others}
+    views = {
+        "bayes": against_bayes,
+        "learners": many_runs.all_learners,
+        "sweep": many_runs.sweep,
+        "repeat": many_runs.repeat,
+        "others": many_runs.against_others,
+    }
     views[widgets.view(state, "compare_view", titles)](state, result)
 
 
@@ -64,36 +75,6 @@ def against_bayes(state: State, result: Result) -> None:
                     score, result.classes, f"{model}: confusion matrix", f"{on.capitalize()} rows"
                 )
             )
-
-
-def sweep(_: State, result: Result) -> None:
-    found = study("Trying other etas", studies.sweep_eta, result.data, result.settings)
-    display.say(words.best_eta(found, result.problem.scored_on))
-    display.draw(eta_sweep(found, result.problem.scored_on))
-    st.caption(
-        "Within one seed, every eta starts from the same weights and sees the rows in the same "
-        "order. A lead counts as more than noise if a paired t-test over the seeds says so at 5%, "
-        "allowing for the number of etas. An eta picked by test accuracy flatters that figure."
-    )
-
-
-def against_others(_: State, result: Result) -> None:
-    first, on = result.classes[0], result.problem.scored_on
-    settings = studies.with_many_classes(result.data, result.settings)
-    found = study(
-        "Training against each class", studies.pair_accuracies, result.data, settings, first
-    )
-    display.figures(
-        {
-            f"Mean {on} accuracy": percent(found.accuracies.mean()),
-            "Worst": percent(found.accuracies.min()),
-        }
-    )
-    names = tables.labels(found.classes, found.pairs[:, 1])
-    title = f"{on.capitalize()} accuracy of {first} against each other class"
-    display.draw(
-        accuracy_dots(names, found.accuracies, title, "Your settings, the hardest first", "Against")
-    )
 
 
 frame.show(draw)

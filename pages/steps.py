@@ -4,6 +4,8 @@ import streamlit as st
 
 from perceptron.analysis.steps import Paging
 from perceptron.experiment.result import Result
+from perceptron.learners.fitting import rule_of
+from perceptron.learners.linear import Knobs, Rule
 from perceptron.report import words
 from perceptron.ui import components, display, frame
 from perceptron.ui.panels import results, sidebar
@@ -37,10 +39,9 @@ def draw(state: State) -> None:
     with player_place:
         if results.needs_two_classes(state, "This page follows"):
             return
-        if state.settings.learner == "kernel":
-            st.info(
-                "A kernel perceptron has no weights to follow. Train draws its curved boundary."
-            )
+        result = results.result_of(state)
+        if (rule := rule_of(result.settings)) is None:
+            st.info(f"{result.settings.method.title} has no single line to follow.")
             st.button(
                 "Use the classic learner",
                 on_click=state.change,
@@ -48,20 +49,26 @@ def draw(state: State) -> None:
                 type="primary",
             )
             return
-        result = results.result_of(state)
-        averaged = " It answers with the mean of the weights shown here." * (
-            result.settings.learner == "averaged"
+        if result.diverged:
+            results.advice(state, result)
+            if not result.updates:
+                return
+        averaged = (
+            " It answers with the mean of the weights shown here."
+            if rule.averages(result.settings)
+            else ""
         )
         display.caption(f"{words.headline(result)}. {words.setup(result)}{averaged}")
-        play(state, result)
+        play(state, result, rule)
     with ending_place:
-        why_it_ended(result)
+        why_it_ended(result, rule)
+    results.source_code(result.settings)
 
 
-def play(state: State, result: Result) -> None:
+def play(state: State, result: Result, rule: Rule) -> None:
     paging, text = Paging.of(result), state.get("position")[:15]
     position = min(int(text), paging.steps) if text.isdecimal() else 0
-    components.player(state, result, position)
+    components.player(state, result, rule, position)
     if paging.pages > 1:
         bound(
             st.number_input,
@@ -74,13 +81,14 @@ def play(state: State, result: Result) -> None:
         )
 
 
-def why_it_ended(result: Result) -> None:
+def why_it_ended(result: Result, rule: Rule) -> None:
     display.heading("Why it ended")
     display.say(words.why_it_stopped(result))
     separator = results.separator_of(result)
     display.say(words.separability(result, separator))
-    if separator is not None:
-        display.figures(words.mistake_bound(result, separator), TERMS)
+    if separator is not None and rule.mistake_driven:
+        knobs = Knobs.of(result.settings)
+        display.figures(words.mistake_bound(result, separator, knobs.eta * knobs.error_size), TERMS)
 
 
 frame.show(draw)

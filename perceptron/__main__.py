@@ -39,7 +39,7 @@ def _parser() -> argparse.ArgumentParser:
         nargs="?",
         default="letters",
         metavar="NAME_OR_FILE",
-        help="letters (the default), fruit, and, or, xor, iris, or the path of a table",
+        help="letters (the default), fruit, and, or, xor, iris, digits, or the path of a table",
     )
     train.add_argument("--preset", help=f"{', '.join(PRESETS)} (default: the data's own)")
     train.add_argument("--json", action="store_true", help="print the whole result as JSON")

@@ -58,7 +58,7 @@ def load_reader(path: Path = READER_FILE) -> KernelModel:
     with np.load(path) as saved:
         metric = Metric(saved["centre"], saved["transform"].astype(float), float(saved["gamma"]))
         support = saved["support"].astype(np.float32)
-        return KernelModel(metric, support, saved["heights"].astype(float))
+        return KernelModel(metric, support, saved["coefficients"].astype(float))
 
 
 def save_reader(reader: KernelModel, path: Path = READER_FILE) -> None:
@@ -66,7 +66,7 @@ def save_reader(reader: KernelModel, path: Path = READER_FILE) -> None:
         path,
         centre=reader.metric.centre,
         transform=reader.metric.transform.astype(np.float32),
-        gamma=reader.gamma,
+        gamma=reader.metric.gamma,
         support=reader.support.astype(np.float16),
-        heights=reader.heights.astype(np.float16),
+        coefficients=reader.coefficients.astype(np.float16),
     )

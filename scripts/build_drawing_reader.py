@@ -9,11 +9,11 @@ from dataclasses import replace
 import numpy as np
 from scipy.linalg import block_diag
 
+from perceptron import Settings, run
 from perceptron.core.arrays import Floats, Ints
-from perceptron.core.progress import Progress
+from perceptron.core.dataset import Column, Dataset
 from perceptron.handwriting import LETTERS, READER_FILE, measure_ink, save_reader
-from perceptron.learners.history import StopRule
-from perceptron.learners.kernel import KernelModel, train_kernel
+from perceptron.learners.kernel import KernelModel
 from perceptron.learners.metric import Metric
 from perceptron.sources.drawing.edges import EDGE_MEASURES
 from perceptron.sources.drawing.ink import read_ink
@@ -33,17 +33,19 @@ def make_rows(templates: Sequence[Template], copies: int) -> tuple[Floats, Ints]
 def train_reader(x: Floats, y: Ints) -> KernelModel:
     axes = np.linalg.eigh(np.cov(x[:, :EDGE_MEASURES].T)).eigenvectors[:, -COMPONENTS:]
     projection = block_diag(axes, np.eye(x.shape[1] - EDGE_MEASURES))
-    x = x @ projection
-    model = train_kernel(
-        x, y, x[:0], y[:0], len(LETTERS), eta=1.0, gamma=0.0, margin=1.0, learn_metric=True,
-        rule=StopRule(max_epochs=8, patience=0, keep_best=False), progress=Progress(),
-    ).model  # fmt: skip
+    columns = tuple(Column(str(i)) for i in range(projection.shape[1]))
+    data = Dataset("drawings", columns, x @ projection, y, tuple(LETTERS))
+    settings = Settings.preset(
+        "best", split="none", order="file", eta=1, max_epochs=8, components=0
+    )
+    model = run(data, settings).model
+    assert isinstance(model, KernelModel)
     # Folded into the metric, the projection needs no step of its own when a drawing is read.
     centre, transform = projection @ model.metric.centre, projection @ model.metric.transform
-    return replace(model, metric=Metric(centre, transform, model.gamma))
+    return replace(model, metric=Metric(centre, transform, model.metric.gamma))
 
 
 if __name__ == "__main__":
     reader = train_reader(*make_rows(load_templates(), COPIES))
     save_reader(reader)
-    print(f"{READER_FILE}: {reader.support_count:,} drawings, {READER_FILE.stat().st_size:,} bytes")
+    print(f"{READER_FILE}: {len(reader.coefficients):,} drawings")

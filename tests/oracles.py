@@ -64,5 +64,5 @@ def rounds_to(value, printed):
 
 
 def checks_on_a_calculator(expression, printed):
-    exact = re.sub(r"[\d.]+(e[-+]?\d+)?", r'Decimal("\g<0>")', expression.replace("×", "*"))
-    return rounds_to(eval(exact), printed)
+    exact = re.sub(r"\d[\d.]*(e[-+]?\d+)?", r'Decimal("\g<0>")', expression.replace("×", "*"))
+    return rounds_to(eval(exact, {"Decimal": Decimal, "exp": Decimal.exp}), printed)

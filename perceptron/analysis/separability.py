@@ -11,7 +11,6 @@ import numpy as np
 
 from perceptron.core.arrays import Floats, Ints
 from perceptron.core.errors import InputError
-from perceptron.experiment.run import training_table
 from perceptron.experiment.split import Problem
 from perceptron.learners.metric import typical_size
 
@@ -30,15 +29,15 @@ class Separator:
     margin: float  # the smallest w . z
     radius: float  # the longest z
 
-    def mistake_bound(self, start: Floats, eta: float) -> float:
+    def mistake_bound(self, start: Floats, step: float) -> float:
         """Novikoff's bound, from any starting weights.
 
-        A mistake adds 2 eta z. With v = w / (2 eta), k mistakes bring v . direction to at least
+        A mistake adds step * z. With v = w / step, k mistakes bring v . direction to at least
         ahead + k margin, and |v|^2 to at most |v0|^2 + k radius^2. The first cannot pass the root
         of the second, which is a quadratic in k. From zero weights its root is (radius / margin)^2.
         """
         with np.errstate(all="ignore"):
-            v = start / (2 * eta) / self.margin
+            v = start / step / self.margin
             ahead, half = v @ self.direction, np.float64(self.radius / self.margin) ** 2 / 2
             reach = np.sqrt(np.maximum((half - ahead) ** 2 + v @ v - ahead**2, 0))
             bound = float(np.floor((half - ahead + reach) * (1 + 1e-9)))
@@ -50,14 +49,20 @@ def find_separator(problem: Problem, tried: Floats | None = None) -> Separator |
 
     The solver works to a tolerance, so each of its answers is checked before it is believed.
     """
-    x, targets = training_table(problem)
+    examples = problem.examples(problem.train)
+    x, targets = examples.x, examples.targets
+    bias = float(problem.settings.bias == "yes")
+    if not bias and problem.starting_weights()[-1]:
+        raise InputError("Separability is not decided for a fixed threshold other than 0.")
     if x.shape[1] > MAX_INPUTS:
         raise InputError(
             f"Separability is decided for up to {MAX_INPUTS} inputs, not {x.shape[1]}."
         )
-    z = targets[:, None] * np.column_stack([x, np.ones(len(x))])
+    z = targets[:, None] * np.column_stack([x, np.full(len(x), bias)])
     found = (
-        tried if tried is not None and (z @ tried).min() > 0 else _separating_weights(x, targets)
+        tried
+        if tried is not None and (z @ tried).min() > 0
+        else _separating_weights(x, targets, bias)
     )
     if found is None:
         return None
@@ -70,21 +75,21 @@ def find_separator(problem: Problem, tried: Floats | None = None) -> Separator |
     )
 
 
-def _separating_weights(x: Floats, targets: Floats) -> Floats | None:
+def _separating_weights(x: Floats, targets: Floats, bias: float) -> Floats | None:
     """The answer does not depend on units, but the solver's tolerances do.
 
     So the units are those of the rows that matter: at first all, then those that defeated it.
     """
     deciding = np.arange(len(x))
     for _ in range(_CHANGES_OF_UNITS):
-        centre = np.median(x[deciding], axis=0)
+        centre = np.median(x[deciding], axis=0) * bias
         spread = typical_size(np.abs(x[deciding] - centre))
-        z = targets[:, None] * np.column_stack([(x - centre) / spread, np.ones(len(x))])
-        z /= np.linalg.norm(z, axis=1, keepdims=True)
+        z = targets[:, None] * np.column_stack([(x - centre) / spread, np.full(len(x), bias)])
+        z /= np.maximum(np.linalg.norm(z, axis=1, keepdims=True), 1e-300)
         w, rows = _for_all_rows(_any_weights, z)
         if w is not None and (z @ w).min() > 0:
             slopes = w[:-1] / spread
-            return np.append(slopes, w[-1] - slopes @ centre)
+            return np.append(slopes, w[-1] * bias - slopes @ centre)
         # Farkas' lemma: no weights separate the rows if some positive mix of them is zero.
         mix = _nearest_mix_to_zero(z[rows])
         if mix is None:

@@ -1,13 +1,12 @@
 """A two-class run, one row at a time, in pages small enough to send to a browser."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from perceptron.core.arrays import Floats, Ints
 from perceptron.experiment.result import Result
-from perceptron.experiment.run import learning_rule, training_table
-from perceptron.learners.linear import HELD, replay
+from perceptron.learners.fitting import rule_of
 
 STEPS_A_PAGE = 4000
 VALUES_A_PAGE = 80_000
@@ -24,10 +23,10 @@ class Paging:
     @classmethod
     def of(cls, result: Result) -> "Paging":
         rows = len(result.train_predicted)
-        size = min(STEPS_A_PAGE, VALUES_A_PAGE // len(result.problem.data.inputs))
+        size = min(STEPS_A_PAGE, VALUES_A_PAGE // result.problem.input_count)
         # A run that starts out right still shows one pass, in which nothing changes.
-        epochs = max(len(result.epochs()["epoch"]) - 1, 1)
-        return cls(rows, rows * epochs, size - size % rows or size)
+        steps = (result.history and result.history.steps) or rows
+        return cls(rows, steps, size - size % rows or size)
 
     @property
     def pages(self) -> int:
@@ -35,7 +34,7 @@ class Paging:
 
     @property
     def epochs(self) -> int:
-        return self.steps // self.rows
+        return -(-self.steps // self.rows)
 
     def epoch_of(self, position: int) -> int:
         """`position` is the number of steps done."""
@@ -54,29 +53,51 @@ class Paging:
 @dataclass(frozen=True)
 class Steps:
     first: int  # counted from 0, over the whole run
-    rows: Ints  # the table rows that these steps visit, in order; later steps go round again
-    x: Floats  # those rows as the perceptron sees them
+    rows: Ints  # the table rows on this page: all the training rows, if they fit
+    x: Floats  # those rows as the learner sees them
     targets: Floats
-    sums: Floats  # one for each step
-    errors: Floats
-    weights: Floats  # before the first step, then after each mistake
+    places: Ints  # for each step, its row's place among those
+    sums: Floats
+    errors: Floats  # each step moves the weights by eta * error * x
+    weights: Floats  # before the first step, then after each update
+
+    @property
+    def nbytes(self) -> int:
+        return sum(getattr(part, "nbytes", 0) for part in vars(self).values())
 
 
 def steps_of(result: Result, span: range) -> Steps:
-    """Replays the training loop from the weights that the span's first epoch began with."""
-    if result.epoch_weights is None:
+    """Trains again up to the span, and through it with every step written down."""
+    if (rule := rule_of(result.settings)) is None or len(result.classes) != 2:
         raise ValueError("Only a two-class linear run has steps.")
-    x, targets = training_table(result.problem)
-    epoch, skip = divmod(span.start, len(x))
-    sums, errors, weights = replay(
-        x,
-        targets,
-        result.epoch_weights[epoch, HELD],
-        learning_rule(result.settings),
-        skip,
-        len(span),
+    task = replace(result.problem.task(), pocket_allowed=False)
+    trainer = rule(task)
+    x, rows = task.train.x, len(task.train.y)
+    epoch, skip = divmod(span.start, rows)
+    for done in range(0, epoch + 1, trainer.epochs_at_once):
+        trainer.train(min(trainer.epochs_at_once, epoch + 1 - done))
+    trace = trainer.trace(-(-(skip + len(span)) // rows))
+
+    def weights_after(start: Floats, steps: slice) -> Floats:
+        """cumsum adds in the loop's own order, so these are its weights to the last bit."""
+        moved = trace.steps[steps] != 0
+        inputs = np.column_stack(
+            [x[trace.rows[steps][moved]], np.full(moved.sum(), trainer.knobs.bias_input)]
+        )
+        return np.vstack([start, trace.steps[steps][moved, None] * inputs]).cumsum(axis=0)
+
+    start, part = trace.start, max(1, VALUES_A_PAGE // task.inputs)
+    for first in range(0, skip, part):
+        start = weights_after(start, slice(first, min(first + part, skip)))[-1]
+    page = slice(skip, skip + len(span))
+    shown = np.arange(rows) if rows <= min(part, STEPS_A_PAGE) else np.unique(trace.rows[page])
+    return Steps(
+        span.start,
+        result.problem.train.rows[shown],
+        x[shown],
+        task.train.targets[shown],
+        shown.searchsorted(trace.rows[page]),
+        trace.totals[page],
+        trace.steps[page] / result.settings.eta,
+        weights_after(start, page),
     )
-    visited = np.arange(skip, skip + min(len(span), len(x))) % len(x)
-    changes = np.append(0, np.flatnonzero(errors) + 1)
-    rows = result.problem.train.rows[visited]
-    return Steps(span.start, rows, x[visited], targets[visited], sums, errors, weights[changes])

@@ -10,16 +10,17 @@ from perceptron.core.dataset import Dataset
 from perceptron.core.errors import InputError, quoted
 from perceptron.core.progress import Progress
 from perceptron.core.settings import Settings
-from perceptron.experiment.limits import check_workload
+from perceptron.experiment.limits import check_workload, expected_seconds
 from perceptron.experiment.metrics import Score
-from perceptron.experiment.run import run, train_each_pair
+from perceptron.experiment.run import run
 from perceptron.experiment.split import split_rows, trainable_classes
-from perceptron.learners.all_pairs import class_pairs
-from perceptron.learners.scaling import METHODS
+from perceptron.learners.multiclass import class_pairs
 
 SWEEP_ETAS = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0)
 SWEEP_SEEDS = 10
-FEWER_SEEDS = 3  # for the learners that take longer
+FEWER_SEEDS = 3  # where runs take longer
+_QUICK_SECONDS = 0.03
+MAX_REPEATS = 2000
 MAX_LEAVE_ONE_OUT_ROWS = 300
 
 
@@ -50,14 +51,30 @@ def sweep_eta(data: Dataset, settings: Settings, progress: Progress) -> Sweep:
     """For each seed, every eta starts from the same weights, split and row order."""
     problem = split_rows(data, settings)
     etas = sorted({*SWEEP_ETAS, settings.eta})
-    single = len(problem.classes) == 2 and settings.learner != "kernel"
-    accuracies = np.empty((len(etas), SWEEP_SEEDS if single else FEWER_SEEDS))
+    quick = expected_seconds(problem) < _QUICK_SECONDS
+    accuracies = np.empty((len(etas), SWEEP_SEEDS if quick else FEWER_SEEDS))
     check_workload(problem, accuracies.size)
     step = progress.part(1 / accuracies.size)
     for i, j in np.ndindex(accuracies.shape):
         changed = replace(settings, eta=etas[i], seed=(settings.seed + j) % 2**32)
         accuracies[i, j] = run(data, changed, step).score.accuracy
     return Sweep(np.array(etas), accuracies)
+
+
+class Repeats(NamedTuple):
+    updates: Floats  # NaN for a learner that makes none
+    errors: Floats  # the share of the scored rows that is wrong
+    finished: Flags  # whether the run ended with nothing left to learn
+
+
+def repeat(data: Dataset, settings: Settings, runs: int, progress: Progress) -> Repeats:
+    """The same experiment with each of the next seeds, starting with its own."""
+    check_workload(split_rows(data, settings), runs)
+    step, found = progress.part(1 / runs), np.empty((3, runs))
+    for i in range(runs):
+        result = run(data, replace(settings, seed=(settings.seed + i) % 2**32), step)
+        found[:, i] = result.updates, 1 - result.score.accuracy, set(result.stops) == {"perfect"}
+    return Repeats(found[0], found[1], found[2] > 0)
 
 
 class PairAccuracies(NamedTuple):
@@ -82,15 +99,9 @@ def pair_accuracies(
 
     largest = np.argsort(np.bincount(problem.train.y))[-2:]
     check_workload(split_rows(data, only(largest)), len(pairs))
-    if settings.learner == "kernel":
-        step = progress.part(1 / len(pairs))
-        accuracies = [run(data, only(pair), step).score.accuracy for pair in pairs]
-        return PairAccuracies(classes, pairs, np.array(accuracies), problem.scored_on)
-    method = METHODS.index(settings.scale)
-    _, figures = train_each_pair(problem, problem.data.x, method, pairs, progress)
-    correct = np.where(figures.test_rows, figures.test_correct, figures.train_correct)
-    rows = np.where(figures.test_rows, figures.test_rows, figures.train_rows)
-    return PairAccuracies(classes, pairs, correct / rows, problem.scored_on)
+    step = progress.part(1 / len(pairs))
+    accuracies = [run(data, only(pair), step).score.accuracy for pair in pairs]
+    return PairAccuracies(classes, pairs, np.array(accuracies), problem.scored_on)
 
 
 def with_many_classes(data: Dataset, settings: Settings) -> Settings:

@@ -22,6 +22,7 @@ from perceptron.core.formatting import Percents
 from perceptron.experiment.metrics import Score
 
 MODELS = ("Perceptron", "Naive Bayes")
+_MOST_BINS = 30
 _PERCENT = alt.Axis(format=".1~%")
 
 
@@ -119,5 +120,34 @@ def _dots() -> Design:
             alt.X("accuracy:Q", title="Accuracy", scale=AUTO_RANGE, axis=_PERCENT),
             alt.Y("name:N", sort=None, axis=alt.Axis(grid=True, labelOverlap=False)),
             tooltip=tooltips(name="Class", text="Accuracy"),
+        )
+    )
+
+
+def spread_bars(values: Floats, title: str, axis: str, as_percent: bool) -> Chart:
+    """A histogram of one figure over many runs."""
+    distinct = np.unique(values)
+    # Bins that are not a whole number of the figure's own steps would look like a comb.
+    step = np.diff(distinct).min() if len(distinct) > 1 else 0.01 if as_percent else 1.0
+    width = step * np.ceil((np.ptp(values) / step + 1) / _MOST_BINS)
+    runs = np.bincount(((values - distinct[0] + step / 2) // width).astype(int))
+    low = distinct[0] - step / 2 + width * np.arange(len(runs))
+    axes = {"x": {"title": axis, "axis": {"format": ".1~%" if as_percent else ",~r"}}}
+    rows = {"low": low, "high": low + width, "runs": runs}
+    return chart(_spread(), title, f"Of {len(values):,} runs", 300, axes, rows=rows)
+
+
+@design
+def _spread() -> Design:
+    runs = alt.Y("runs:Q", title="Runs", axis=alt.Axis(tickMinStep=1))
+    return (
+        source()
+        .mark_rect(color=MAIN)
+        .encode(
+            alt.X("low:Q", scale=AUTO_RANGE),
+            runs,
+            x2="high:Q",
+            y2=alt.datum(0),
+            tooltip=tooltips(runs="Runs"),
         )
     )

@@ -11,7 +11,6 @@ from perceptron.core.dataset import Dataset
 from perceptron.core.formatting import Percents, numbers
 from perceptron.experiment.result import Result
 from perceptron.learners.naive_bayes import GaussianBayes
-from perceptron.learners.scaling import filled
 
 _BINS = 20
 _CURVE_POINTS = 120
@@ -20,7 +19,7 @@ _CURVE_POINTS = 120
 def class_counts(data: Dataset, colour_order: Sequence[str]) -> Chart:
     counts = [len(rows) for rows in data.class_rows]
     upright = max(map(len, data.classes)) * len(counts) > 60
-    axes = {"x": {"axis": {"labelAngle": -45 * upright}}}
+    axes = {"x": {"axis": {"labelAngle": -45 if upright else 0}}}
     return chart(
         _counts(),
         "Rows in each class",
@@ -79,10 +78,8 @@ def _bin_edges(values: Floats) -> Floats:
 def likelihood_curves(result: Result, place: int, marked: float, height: int = 340) -> Chart:
     """What Naive Bayes believes about one input in each class, with a value marked."""
     problem, bayes, gaussian = result.problem, result.bayes, isinstance(result.bayes, GaussianBayes)
-    seen = filled(
-        problem.data.x[problem.train.rows, place : place + 1], problem.scaling[:, place : place + 1]
-    )
-    low, high = min(seen.min(), marked), max(seen.max(), marked)
+    low, high = (np.nan_to_num(end[place]) for end in problem.training_range)
+    low, high = min(low, marked), max(high, marked)
     width = (high - low) or 1.0
     at = np.linspace(low - 0.25 * width, high + 0.25 * width, _CURVE_POINTS)
     if isinstance(bayes, GaussianBayes):

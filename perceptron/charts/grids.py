@@ -53,7 +53,7 @@ def _grid(
 ) -> Chart:
     every = {"scale": {"domain": list(classes)}}
     upright = max(map(len, classes)) * len(classes) > 36
-    slant = {"axis": {**spec["encoding"]["x"]["axis"], "labelAngle": -45 * upright}}
+    slant = {"axis": {**spec["encoding"]["x"]["axis"], "labelAngle": -45 if upright else 0}}
     names = {"row_name": [classes[i] for i in row], "column_name": [classes[i] for i in column]}
     return chart(
         spec,

@@ -77,8 +77,8 @@ def decision_plane(result: Result, point: Floats | None = None, with_bayes: bool
     }
     title = "Both models' boundaries" if with_bayes else "Where each class is the answer"
     hints = [
-        "Faint: test rows" * bool(len(problem.test.rows)),
-        "Ring: your point" * (point is not None),
+        "Faint: test rows" if len(problem.test.rows) else "",
+        "" if point is None else "Ring: your point",
         note,
     ]
     subtitle = ". ".join(filter(None, hints))

@@ -5,6 +5,7 @@ import numpy as np
 
 from perceptron.charts.base import (
     INK,
+    MAIN,
     Chart,
     Design,
     chart,
@@ -17,21 +18,27 @@ from perceptron.charts.base import (
 from perceptron.core.arrays import Floats, Ints
 from perceptron.core.formatting import Percents, numbers
 from perceptron.experiment.result import Result
+from perceptron.learners.epochs import History
 
 _MOST_EPOCHS = 600
 _MOST_BARS = 40
+_EPOCH = alt.X(
+    "epoch:Q", title="Epoch", axis=alt.Axis(format=",d", tickMinStep=1), scale=alt.Scale(nice=False)
+)
 
 
 def accuracy_by_epoch(result: Result) -> Chart:
     epochs = result.epochs()
     kept = result.history.kept_epoch if result.history else 0
+    pocket = result.history is not None and result.history.kept == "pocket"
+    finals = [result.train_accuracy, result.score.accuracy]
     curves = {"Training": epochs["train_accuracy"]}
     if result.test_accuracy is not None:
         curves["Test"] = epochs["test_accuracy"]
     shown = _thinned(epochs["train_accuracy"], kept)
     accuracy = np.concatenate([curve[shown] for curve in curves.values()])
     return chart(
-        _curves(tuple(curves), len(shown) <= 60),
+        _curves(tuple(curves), len(shown) <= 60, pocket),
         "Accuracy by epoch",
         "Epoch 0 is before any learning"
         if len(shown) == len(epochs["epoch"])
@@ -43,11 +50,47 @@ def accuracy_by_epoch(result: Result) -> Chart:
             "accuracy": accuracy,
             "text": Percents(accuracy),
         },
+        pocket={
+            "epoch": [kept] * len(curves),
+            "series": list(curves),
+            "accuracy": finals[: len(curves)],
+            "text": Percents(np.array(finals[: len(curves)])),
+        },
         kept={
             "epoch": [kept],
-            "text": [f"kept: epoch {kept:,}"],
+            "text": ["◆ the pocket" if pocket else f"kept: epoch {kept:,}"],
             "late": [2 * kept > int(shown[-1])],
         },
+    )
+
+
+def loss_by_epoch(history: History) -> Chart:
+    assert history.loss is not None
+    shown = _thinned(history.loss, history.kept_epoch)
+    loss = history.loss[shown]
+    steep = loss.min() > 0 and loss.max() > 100 * loss.min()
+    axes = {"y": {"title": history.loss_name, "scale": {"type": "log" if steep else "linear"}}}
+    return chart(
+        _loss(len(shown) <= 60),
+        f"{history.loss_name} by epoch",
+        "The mean over the training rows, which the rule steps down"
+        + (". Log scale" if steep else ""),
+        380,
+        axes,
+        rows={"epoch": shown, "loss": loss, "text": numbers(loss)},
+    )
+
+
+@design
+def _loss(dots: bool) -> Design:
+    return (
+        source()
+        .mark_line(color=MAIN, point=alt.OverlayMarkDef(color=MAIN, opacity=float(dots)))
+        .encode(
+            _EPOCH,
+            alt.Y("loss:Q", axis=alt.Axis(format=".4~g")),
+            tooltip=tooltips(epoch="Epoch", text="Loss"),
+        )
     )
 
 
@@ -64,15 +107,9 @@ def _thinned(curve: Floats, kept: int) -> Ints:
 
 
 @design
-def _curves(series: tuple[str, ...], dots: bool) -> Design:
-    epoch = alt.X(
-        "epoch:Q",
-        title="Epoch",
-        axis=alt.Axis(format=",d", tickMinStep=1),
-        scale=alt.Scale(nice=False),
-    )
+def _curves(series: tuple[str, ...], dots: bool, pocket: bool) -> Design:
     lines = source().encode(
-        epoch,
+        _EPOCH,
         alt.Y(
             "accuracy:Q",
             title="Accuracy",
@@ -82,12 +119,16 @@ def _curves(series: tuple[str, ...], dots: bool) -> Design:
         series_colour(*series),
         tooltip=tooltips(epoch="Epoch", series="Rows", text="Accuracy"),
     )
-    kept = source("kept").encode(epoch)
+    diamonds = lines.mark_point(shape="diamond", filled=True, size=170, opacity=1).properties(
+        data=alt.NamedData("pocket")
+    )
+    kept = source("kept").encode(_EPOCH)
     return alt.LayerChart(
         layer=[
             kept.mark_rule(color=INK, strokeDash=[4, 3]),
             lines.mark_line(),
             lines.mark_circle(size=45, opacity=float(dots)),
+            *([diamonds] if pocket else []),
             kept.mark_text(
                 color=INK,
                 fontSize=12,
@@ -100,7 +141,7 @@ def _curves(series: tuple[str, ...], dots: bool) -> Design:
 
 
 def weight_bars(result: Result, weights: Floats) -> Chart:
-    scaled = "" if result.settings.scale == "none" else ", on scaled inputs"
+    scaled = "" if result.problem.scale == "none" else ", on scaled inputs"
     return _signed_bars(result, weights, f"The {len(weights):,} weights{scaled}", "Weight")
 
 
@@ -109,7 +150,7 @@ def contribution_bars(result: Result, contributions: Floats) -> Chart:
 
 
 def _signed_bars(result: Result, values: Floats, title: str, measure: str) -> Chart:
-    inputs = result.problem.data.inputs
+    inputs = result.problem.inputs
     names = (*inputs, "(bias)" if "bias" in inputs else "bias")
     shown = np.sort(np.argsort(-np.abs(values), kind="stable")[:_MOST_BARS])
     plus, minus = result.classes

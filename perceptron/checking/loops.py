@@ -8,7 +8,8 @@ import numpy as np
 
 from perceptron.core.arrays import Floats
 from perceptron.core.errors import InputError
-from perceptron.learners.linear import output, weighted_sums
+from perceptron.learners.sums import output
+from perceptron.learners.sums import sums as weighted_sums
 
 MAX_STEPS = 3_000_000
 _MAX_DETOURS = 200
@@ -65,7 +66,7 @@ SLIPS = (
 
 
 class Task(NamedTuple):
-    columns: Floats  # one input in each row
+    x: Floats
     targets: Floats
     eta: float
     output_at_zero: float
@@ -123,12 +124,12 @@ def follow(task: Task, loop: Loop) -> Trail:
 def _walk(task: Task, loop: Loop, trail: Trail) -> Iterator[Trail]:
     """Yields each place where the run could have gone the other way, and then its end."""
     rows = len(task.targets)
-    inputs = np.column_stack([task.columns.T, np.full(rows, float(loop.bias == "each row"))])
+    inputs = np.column_stack([task.x, np.full(rows, float(loop.bias == "each row"))])
     targets = (loop.target * task.targets).tolist()
     at_zero = loop.zero * task.output_at_zero
-    doubts = weighted_sums(np.abs(task.columns), task.start_rounding).tolist()
+    doubts = _totals(np.abs(task.x), task.start_rounding)
     w, matched, matched_step, last = trail.weights, trail.matched, trail.matched_step, trail.last
-    sums, epoch_sums = weighted_sums(task.columns, w).tolist(), trail.epoch_sums
+    sums, epoch_sums = _totals(task.x, w), trail.epoch_sums
     for step in range(trail.step, MAX_STEPS):
         row = step % rows
         if row == 0:
@@ -145,7 +146,7 @@ def _walk(task: Task, loop: Loop, trail: Trail) -> Iterator[Trail]:
         if row == rows - 1 and (late := _late_bias_error(loop, last, error, step - row)):
             w = np.append(w[:-1], w[-1] + task.eta * late)
         if error or w is not shown:
-            sums = weighted_sums(task.columns, w).tolist()
+            sums = _totals(task.x, w)
 
         if {"update": error != 0, "row": True, "epoch": row == rows - 1}[task.after]:
             shown = w if task.after == "epoch" else shown
@@ -168,3 +169,7 @@ def _late_bias_error(loop: Loop, last: Update | None, error: float, epoch_start:
     while last is not None and last.step >= epoch_start:
         total, last = total + last.error, last.earlier
     return total
+
+
+def _totals(x: Floats, w: Floats) -> list[float]:
+    return list(weighted_sums(x, w[None])[0].tolist())

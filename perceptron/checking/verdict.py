@@ -10,9 +10,9 @@ from perceptron.checking.loops import RIGHT, SLIPS, Loop, Task, Trail, follow
 from perceptron.checking.printout import Printout, read_printout
 from perceptron.core.arrays import Floats
 from perceptron.core.errors import InputError
-from perceptron.experiment.run import learning_rule, training_table
+from perceptron.core.settings import Settings
 from perceptron.experiment.split import Problem
-from perceptron.learners.linear import count_correct, replay
+from perceptron.learners.sums import correct, output, weighted_sum
 
 MAX_VALUES = 200_000  # rows x inputs
 WHEN = ("update", "epoch", "row")
@@ -62,6 +62,20 @@ class _Reading(NamedTuple):
     line_numbers: list[int]
 
 
+def with_exercises_rule(settings: Settings) -> Settings:
+    """A run is checked against the rule of the two exercises, on rows in a fixed order."""
+    return replace(
+        settings,
+        learner="classic",
+        step="error",
+        bias="yes",
+        expand="none",
+        max_updates=0,
+        zero="negative" if settings.zero == "mistake" else settings.zero,
+        order="file" if settings.order in ("reshuffled", "random-mistake") else settings.order,
+    )
+
+
 def check_run(problem: Problem, start: str, printed: str) -> Verdict:
     """`problem` gives the rows, eta and the rule at zero; the texts are as the student has them."""
     if len(problem.classes) != 2:
@@ -99,8 +113,8 @@ def check_run(problem: Problem, start: str, printed: str) -> Verdict:
 def _readings(
     problem: Problem, first: Printout, printout: Printout, rounded: bool
 ) -> list[_Reading]:
-    x, targets = training_table(problem)
-    rule = learning_rule(problem.settings)
+    examples, settings = problem.examples(problem.train), problem.settings
+    at_zero = 1.0 if settings.zero == "positive" else -1.0
     # Short starting weights, such as 0.5, were typed into the program and are exact.
     looks_rounded = first.decimals >= min(max(printout.decimals, 2), 3)
     rounding = (first.rounding[0] * looks_rounded + _FLOAT_NOISE) * rounded
@@ -114,7 +128,7 @@ def _readings(
             for values in (first.weights[0], rounding, printout.weights[skip:], tolerance[skip:])
         )
         task = Task(
-            x.T.copy(), targets, rule.eta, rule.output_at_zero, start, slack, lines, room, after
+            examples.x, examples.targets, settings.eta, at_zero, start, slack, lines, room, after
         )
         readings.append(_Reading(task, bias_first, printout.line_numbers[skip:]))
     return readings
@@ -131,14 +145,14 @@ def _verdict(
     problem: Problem, reading: _Reading, right: Trail, faulty: Trail | None = None
 ) -> Verdict:
     task = reading.task
-    correct = count_correct(task.columns, task.targets, right.weights, task.output_at_zero)
+    [rows_right] = correct(task.x, task.targets, right.weights[None], task.output_at_zero)
     verdict = Verdict(
         len(task.printed),
         right.matched,
         task.after,
         reading.bias_first,
         right.weights,
-        len(task.targets) - correct,
+        len(task.targets) - rows_right,
     )
     if verdict.confirmed:
         return verdict
@@ -168,16 +182,15 @@ def _parting_step(right: Trail, faulty: Trail) -> int | None:
 
 
 def _worked(problem: Problem, task: Task, right: Trail, steps: list[int]) -> tuple[Step, ...]:
-    """Those steps, worked by the real training loop."""
-    updates, rule, worked = right.updates(), learning_rule(problem.settings), []
+    updates, worked = right.updates(), []
     earlier = np.searchsorted([update.step for update in updates], steps)
     for step, count in zip(steps, earlier, strict=True):
         epoch, row = divmod(step, len(task.targets))
-        x, target = task.columns[:, row].copy(), task.targets[row : row + 1]
+        x, target = task.x[row], task.targets[row]
         before = updates[count - 1].weights if count else task.start
-        [total], [error], [_, after] = replay(x[None], target, before, rule, 0, 1)
+        total = weighted_sum(x, before)
+        error = target - output(total, task.output_at_zero)
+        after = before + task.eta * error * np.append(x, 1)
         place = int(problem.train.rows[row]) + 1
-        worked.append(
-            Step(epoch + 1, place, np.append(x, 1), target[0], before, total, error, after)
-        )
+        worked.append(Step(epoch + 1, place, np.append(x, 1), target, before, total, error, after))
     return tuple(worked)

@@ -2,6 +2,7 @@
 
 import hashlib
 import math
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -17,6 +18,7 @@ MAX_ROWS = 1_000_000
 MAX_INPUTS = 1_000
 MAX_CLASSES = 100
 MAX_CELLS = 30_000_000
+_SMALLEST_PICTURE, _MNIST_SIDE = 8, 28
 
 
 def name_key(name: str) -> str | float:
@@ -123,10 +125,7 @@ class Dataset:
             frozen = np.ascontiguousarray(getattr(self, name), dtype).view()
             frozen.flags.writeable = False
             object.__setattr__(self, name, frozen)
-        if (
-            np.fmax.reduce(self.x, None) > LARGEST_NUMBER
-            or np.fmin.reduce(self.x, None) < -LARGEST_NUMBER
-        ):
+        if self.largest > LARGEST_NUMBER:
             row, place = np.argwhere(np.abs(self.x) > LARGEST_NUMBER)[0]
             raise InputError(
                 f"Row {row + 1} of {quoted(self.inputs[place])} is infinite or too large "
@@ -142,6 +141,15 @@ class Dataset:
         y = np.array([place[label] for label in labels])
         return cls(name, tuple(columns), np.array(x, np.float64), y, classes, **details)
 
+    @cached_property
+    def largest(self) -> float:
+        """How far from 0 the furthest value is."""
+        return float(np.fmax(np.fmax.reduce(self.x, None), -np.fmin.reduce(self.x, None)))
+
+    @cached_property
+    def complete(self) -> bool:
+        return not np.isnan(self.x.min())
+
     @property
     def built_in(self) -> bool:
         return bool(self.credit)
@@ -154,6 +162,17 @@ class Dataset:
     def inputs(self) -> tuple[str, ...]:
         """The names of the columns of `x`: the features, with text ones one-hot encoded."""
         return tuple(name for column in self.columns for name in column.inputs)
+
+    @cached_property
+    def picture_side(self) -> int:
+        """If the columns are the pixels of a square picture, row by row, its side; or else 0."""
+        side = math.isqrt(len(self.inputs))
+        if side < _SMALLEST_PICTURE or side**2 != len(self.inputs) or self.inputs != self.features:
+            return 0
+        sample = self.x[:1000]
+        grey_levels = np.isin(sample, np.arange(256)).all() and (sample == 0).mean() > 0.25
+        named = all(re.search(r"(?i)pix|^px|^\d+x\d+$", name) for name in self.inputs)
+        return side if named or grey_levels or side == _MNIST_SIDE else 0
 
     @cached_property
     def class_rows(self) -> tuple[Ints, ...]:

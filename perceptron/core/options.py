@@ -5,7 +5,7 @@ Nothing here imports NumPy, so that `perceptron --help` answers at once.
 
 import csv
 import io
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from functools import cache
@@ -39,7 +39,7 @@ class Kind:
 
 @dataclass(frozen=True)
 class Choice(Kind):
-    values: tuple[str, ...]
+    values: Collection[str]
 
     @property
     def rule(self) -> str:
@@ -47,7 +47,9 @@ class Choice(Kind):
 
     def read(self, value: Any) -> str:
         text = ("yes" if value else "no") if isinstance(value, bool) else str(value)
-        return self.values[self.values.index(text.strip().lower())]
+        if (text := text.strip().lower()) not in self.values:
+            raise ValueError(value)
+        return text
 
 
 @dataclass(frozen=True)
@@ -138,6 +140,12 @@ class Option:
             raise InputError(
                 f"{self.name} must be {self.kind.rule}, not {quoted(value)}."
             ) from None
+
+    def accepts(self, value: object) -> bool:
+        with suppress(InputError):
+            self.read(value)
+            return True
+        return False
 
     def write(self, value: Any) -> str:
         """As text. A value that breaks the rule is written as it is, for its message to name."""

@@ -15,8 +15,10 @@ from perceptron.core.options import (
     Whole,
     option,
 )
+from perceptron.learners.table import LEARNERS, Learner
 
 MAX_EPOCHS = 100_000
+_FOR_EVERY_LEARNER = ("classes", "features", "learner", "seed", "split", "bayes")
 
 
 class SplitRule(Kind):
@@ -56,13 +58,12 @@ class Settings(Options):
     )
     learner: str = option(
         "classic",
-        Choice(("classic", "averaged", "kernel")),
+        Choice(LEARNERS),
         "Learner",
-        "Classic is the textbook rule, averaged answers with the mean of all the weights it held, "
-        "and kernel can learn a curved boundary.",
+        "How the model learns. The linear learners differ only in how far a row moves the weights.",
     )
     eta: float = option(
-        0.2, Real(1), "Learning rate (eta)", "How far the weights move at each mistake."
+        0.2, Real(1), "Learning rate (eta)", "How far the weights move at each update."
     )
     seed: int = option(
         0,
@@ -90,9 +91,23 @@ class Settings(Options):
     )
     zero: str = option(
         "positive",
-        Choice(("positive", "negative")),
+        Choice(("positive", "negative", "mistake")),
         "A sum of exactly 0 is",
-        "Positive outputs +1 when the sum is >= 0; negative only when it is > 0.",
+        "Positive outputs +1 when the sum is >= 0; negative only when it is > 0. "
+        "With mistake, a sum of 0 always updates.",
+    )
+    step: str = option(
+        "error",
+        Choice(("error", "target")),
+        "Step",
+        "Error moves by eta·(t − y)·x, which is 2·eta·t·x. Target moves by eta·t·x, "
+        "as most textbooks have it.",
+    )
+    bias: str = option(
+        "yes", Choice(("yes", "no")), "Bias", "Without one, the boundary passes through the origin."
+    )
+    max_updates: int = option(
+        0, Whole(0, 10**9), "Updates at most", "Stop after this many updates. 0: no limit."
     )
     patience: int = option(
         10,
@@ -101,16 +116,32 @@ class Settings(Options):
         "Stop after this many epochs in a row without a new best training accuracy. 0: never.",
     )
     keep: str = option(
-        "best",
-        Choice(("best", "last")),
+        "pocket",
+        Choice(("pocket", "best", "last", "average")),
         "Weights to keep",
-        "Those of the earliest epoch with the best training accuracy, or of the last epoch.",
+        "Pocket: those with the best training accuracy after any update. Best: after any epoch. "
+        "Last: where training ended. Average: the mean of all the weights held.",
     )
     order: str = option(
         "file",
-        Choice(("file", "shuffled")),
+        Choice(("file", "shuffled", "by-class", "reshuffled", "random-mistake")),
         "Row order",
-        "Visit training rows as they stand in the file, or shuffled once by the seed.",
+        "As in the file, shuffled once, class by class, shuffled for each epoch, "
+        "or each time any row that is wrong now.",
+    )
+    multiclass: str = option(
+        "pairs",
+        Choice(("pairs", "rest", "argmax")),
+        "More than two classes",
+        "Pairs: a model for each pair, and a vote. Rest: each class against the others. "
+        "Argmax: a weight vector for each class, trained together.",
+    )
+    expand: str = option(
+        "none",
+        Choice(("none", "product", "quadratic")),
+        "Added inputs",
+        "Product adds each product of two inputs; quadratic adds their squares too. "
+        "A line through these is a curve in the features.",
     )
     scale: str = option(
         "none",
@@ -131,6 +162,15 @@ class Settings(Options):
         "Naive Bayes",
         "Gaussian fits a bell curve to each feature; categorical counts each value.",
     )
+    units: int = option(16, Whole(1, 1000), "Hidden units", "How many lines the network combines.")
+    kernel: str = option(
+        "rational",
+        Choice(("rational", "rbf", "polynomial")),
+        "Kernel",
+        "At distance d, rational is (1 + gamma·d²/8)^-8 and rbf is exp(−gamma·d²). "
+        "Polynomial is (1 + gamma·x·z)^degree.",
+    )
+    degree: int = option(2, Whole(1, 10), "Degree", "Of the polynomial kernel.")
     gamma: float = option(
         0.0,
         Real(1000, zero_allowed=True),
@@ -141,7 +181,7 @@ class Settings(Options):
     margin: float = option(
         1.0,
         Real(1000, zero_allowed=True),
-        "Kernel margin",
+        "Margin",
         "Update until the true class leads by this much. 0: on mistakes only.",
     )
     metric: str = option(
@@ -150,6 +190,13 @@ class Settings(Options):
         "Kernel metric",
         "Learned discounts the directions in which neighbours of one class differ; "
         "plain is ordinary distance.",
+    )
+    components: int = option(
+        0,
+        Whole(0, 1000),
+        "Principal components",
+        "Where there are more inputs than this, the kernel sees only so many principal "
+        "components of them. 0: all inputs.",
     )
 
     def __post_init__(self) -> None:
@@ -164,6 +211,17 @@ class Settings(Options):
             raise InputError(
                 f"Only one class, {quoted(self.classes[0])}, is chosen. Pick two or more."
             )
+
+    @property
+    def method(self) -> Learner:
+        """The learner's row in the table of learners."""
+        return LEARNERS[self.learner]
+
+    def uses(self, name: str) -> bool:
+        """Whether that setting can change what the learner does."""
+        if name == "degree" and self.kernel != "polynomial":
+            return False
+        return name in self.method.uses or name in _FOR_EVERY_LEARNER
 
     @classmethod
     def preset(cls, name: str, **changes: Any) -> Self:
@@ -189,7 +247,10 @@ _LAB = {
 }
 
 PRESETS = {
-    "letters": Preset("The letter exercise: wait 10 epochs for a gain, keep the best weights.", {}),
+    "letters": Preset(
+        "The letter exercise: wait 10 epochs for a gain, keep the best weights after any update.",
+        {},
+    ),
     "letters-strict": Preset(
         "The letter exercise read literally: stop at the first epoch with no gain, "
         "keep the last weights.",
@@ -200,8 +261,22 @@ PRESETS = {
         "The lab as the course's MATLAB template trains it: on rows 1, 2, 3, 10 and 11.",
         {**_LAB, "split": "rows:1,2,3,10,11"},
     ),
+    "textbook": Preset(
+        "As most textbooks have it: from zero weights, add t·x whenever t·sum is not above 0.",
+        {
+            "classes": (),
+            "init": "zeros",
+            "eta": 1,
+            "step": "target",
+            "zero": "mistake",
+            "split": "none",
+            "patience": 0,
+            "keep": "last",
+        },
+    ),
     "all-pairs": Preset(
-        "One perceptron for each pair of classes, and a vote.", {"classes": (), "scale": "range"}
+        "One perceptron for each pair of classes, and a vote.",
+        {"classes": (), "scale": "range", "keep": "best"},
     ),
     "best": Preset(
         "The kernel perceptron on all 26 letters, trained on the first 16,000 rows.",
@@ -214,17 +289,35 @@ PRESETS = {
             "patience": 0,
             "keep": "last",
             "order": "shuffled",
+            "components": 30,
+        },
+    ),
+    "network": Preset(
+        "A network with one hidden layer on all 26 letters, trained on the first 16,000 rows.",
+        {
+            "classes": (),
+            "learner": "network",
+            "split": "first:16000",
+            "units": 128,
+            "eta": 0.02,
+            "max_epochs": 12,
+            "patience": 0,
+            "keep": "best",
+            "order": "reshuffled",
+            "scale": "standard",
         },
     ),
     "table": Preset(
-        "A safe start for any table: averaged, scaled and shuffled, with 30% of rows to test.",
+        "A safe start for any table: scaled, shuffled, with a margin, averaged. 30% of rows test.",
         {
             "classes": (),
-            "learner": "averaged",
+            "learner": "passive-aggressive",
             "scale": "standard",
             "order": "shuffled",
             "split": "random:0.3",
             "max_epochs": 100,
+            "init": "zeros",
+            "keep": "average",
         },
     ),
 }

@@ -1,6 +1,6 @@
 """What an experiment found. Every page, report and printout is a view of this."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -11,33 +11,24 @@ from perceptron.core.dataset import Dataset
 from perceptron.core.formatting import without_noise
 from perceptron.core.settings import Settings
 from perceptron.experiment.metrics import Score
-from perceptron.experiment.split import Problem
-from perceptron.learners.all_pairs import Examples, LinearModel, PairFigures
-from perceptron.learners.history import History
-from perceptron.learners.kernel import KernelModel
-from perceptron.learners.linear import ANSWERING
-from perceptron.learners.naive_bayes import (
-    CategoricalBayes,
-    GaussianBayes,
-    fit_categorical,
-    fit_gaussian,
-)
-from perceptron.learners.scaling import SPREAD, filled, scaled_rows
+from perceptron.experiment.split import Part, Problem
+from perceptron.learners import naive_bayes
+from perceptron.learners.epochs import History, PairFigures
+from perceptron.learners.model import Model
+from perceptron.learners.naive_bayes import CategoricalBayes, GaussianBayes
+from perceptron.learners.table import BASELINE
 
 
 @dataclass(frozen=True, eq=False)
 class Result:
     data: Dataset  # the whole table
     problem: Problem
-    model: LinearModel | KernelModel
+    model: Model
     train_predicted: Ints
     test_predicted: Ints
-    history: History | None = None  # not for a vote, whose pairs each have their own epochs
-    epoch_weights: Floats | None = (
-        None  # two classes, linear: epochs by (held, answering) by weights
-    )
-    pair_figures: PairFigures | None = None  # a vote
-    tied: Flags | None = None  # a vote: the scored rows on which summed margin broke a tie
+    history: History | None  # not for a vote, whose pairs each have their own epochs
+    pair_figures: PairFigures | None
+    tied: Flags | None  # of a vote: the scored rows on which summed margin broke a tie
 
     @property
     def settings(self) -> Settings:
@@ -50,9 +41,24 @@ class Result:
     @property
     def weights(self) -> Floats | None:
         """The kept weights, bias last, where the model is a single perceptron."""
-        if self.epoch_weights is None or self.history is None:
-            return None
-        return np.asarray(self.epoch_weights[self.history.kept_epoch, ANSWERING])
+        return None if (weights := self.model.weights) is None else weights.single
+
+    @property
+    def updates(self) -> int | None:
+        """How many times a row changed the weights."""
+        counted = self.history or self.pair_figures
+        return None if counted is None else int(counted.updates.sum())
+
+    @property
+    def stops(self) -> list[str]:
+        """Why training ended; for a vote, why each pair's did."""
+        if self.history:
+            return [self.history.stop]
+        return self.pair_figures.stop if self.pair_figures else []
+
+    @property
+    def diverged(self) -> bool:
+        return "diverged" in self.stops
 
     @property
     def shown_weights(self) -> Floats | None:
@@ -91,14 +97,11 @@ class Result:
 
     def seen(self, x: Floats) -> Floats:
         """Unscaled inputs as the learner sees them."""
-        return scaled_rows(x, self.problem.scaling)
+        return self.problem.seen(x)
 
     def standings(self, x: Floats) -> Floats:
-        """Rows by classes: the sum and its negative, the votes, or the kernel's scores."""
-        if not isinstance(self.model, LinearModel):
-            return self.model.scores(self.seen(x))
-        votes, sums = self.model.tally(self.seen(x))
-        return np.hstack([sums, -sums]) if len(self.classes) == 2 else votes
+        """The model's scores, rows by classes, for unscaled inputs."""
+        return self.model.scores(self.seen(x))
 
     def rows_where(self, cell: tuple[int, int] | None = None) -> Ints:
         """Places among the scored rows: one cell of the confusion matrix, or else all mistakes."""
@@ -110,24 +113,17 @@ class Result:
     @cached_property
     def bayes(self) -> GaussianBayes | CategoricalBayes:
         """Naive Bayes on the same training rows, in the features' own units."""
-        problem = self.problem
-        x = filled(problem.data.x[problem.train.rows], problem.scaling)
-        if self.settings.bayes == "gaussian":
-            return fit_gaussian(x, problem.train.y, problem.scaling[SPREAD])
-        levels = [
-            2 if each.categories else each.levels
-            for each in problem.data.columns
-            for _ in each.inputs
-        ]
-        return fit_categorical(x, problem.train.y, levels)
+        baseline = replace(self.settings, learner=BASELINE)
+        nothing = Part(*(each[:0] for each in self.problem.test))
+        return naive_bayes.fit(replace(self.problem, settings=baseline, test=nothing).task())
 
     def bayes_scores(self, x: Floats) -> Floats:
-        return self.bayes.scores(filled(x, self.problem.scaling))
+        return self.bayes.scores(self.problem.scaling.filled(x))
 
     def bayes_answer(self, x: Floats) -> Ints:
-        return self.bayes.predict(filled(x, self.problem.scaling))
+        return self.bayes.predict(self.problem.scaling.filled(x))
 
-    def bayes_on(self, examples: Examples) -> Score:
+    def bayes_on(self, examples: Part) -> Score:
         predicted = self.bayes_answer(self.problem.data.x[examples.rows])
         return Score(examples.y, predicted, len(self.classes))
 
@@ -141,9 +137,10 @@ class Result:
             return {}
         return {
             "epoch": np.arange(self.history.last_epoch + 1),
-            "mistakes": self.history.mistakes,
+            "mistakes": self.history.updates,
             "train_accuracy": self.history.train_correct / len(self.train_predicted),
             "test_accuracy": self.history.test_correct / (len(self.test_predicted) or np.nan),
+            **({} if self.history.loss is None else {"loss": self.history.loss}),
         }
 
     def to_dict(self) -> dict[str, Any]:
@@ -163,7 +160,8 @@ class Result:
                 for name, value in asdict(self.settings).items()
             },
             "classes": list(self.classes),
-            "inputs": list(self.problem.data.inputs),
+            "inputs": list(self.problem.inputs),
+            "updates": self.updates,
             "train_rows": len(self.train_predicted),
             "test_rows": len(self.test_predicted),
             "train_accuracy": self.train_accuracy,
@@ -182,9 +180,14 @@ class Result:
                 epochs["test_accuracy"] = [None] * len(epochs["epoch"])
             found["epochs"] = records(epochs)
             found["kept_epoch"], found["stop"] = self.history.kept_epoch, self.history.stop
+            found["kept"], found["kept_update"] = self.history.kept, self.history.kept_update
         if self.weights is not None:
             found["weights"] = self.weights.tolist()
             found["starting_weights"] = self.problem.starting_weights().tolist()
+        elif (weights := self.model.weights) and weights.pairs is None:
+            found["class_weights"] = weights.outputs.tolist()
+            if weights.hidden is not None:
+                found["hidden_weights"] = weights.hidden.tolist()
         if self.tied is not None:
             found["ties"] = int(self.tied.sum())
         return found
@@ -193,12 +196,11 @@ class Result:
     def nbytes(self) -> int:
         """Roughly the memory this result keeps alive, a user's table included."""
         tables = {self.data, self.problem.data} - ({self.data} if self.data.built_in else set())
-        records = (self.epoch_weights, self.tied, *(self.pair_figures or ()))
         return (
             self.model.nbytes
             + sum(table.x.nbytes + 2 * table.y.nbytes for table in tables)
-            + sum(record.nbytes for record in records if record is not None)
+            + (100 * len(self.pair_figures.pairs) if self.pair_figures else 0)
             + 32 * (len(self.train_predicted) + len(self.test_predicted))
-            + 24 * (self.history.last_epoch if self.history else 0)
+            + 32 * (self.history.last_epoch if self.history else 0)
             + 64 * len(self.classes) * (len(self.classes) + len(self.data.inputs))
         )

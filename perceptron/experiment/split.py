@@ -2,33 +2,43 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from perceptron.core.arrays import Flags, Floats, Ints
-from perceptron.core.dataset import Dataset
+from perceptron.core.dataset import MAX_CELLS, Dataset
 from perceptron.core.errors import InputError, quoted
+from perceptron.core.numbers import LARGEST_NUMBER
+from perceptron.core.progress import Progress
 from perceptron.core.settings import Settings
-from perceptron.learners.all_pairs import Examples
-from perceptron.learners.scaling import METHODS, columns_of, fit_scaling, scaled
+from perceptron.experiment.scaling import Scaling, expanded, expanded_names, fit_scaling
+from perceptron.learners.task import Examples, Task, frozen, starting_weights
+from perceptron.learners.threads import in_parallel
 
+MAX_EXPANDED_INPUTS = 2500
 # Separate random streams, so that changing one setting never moves what another draws.
 _SPLIT_STREAM, _ORDER_STREAM = 1, 2
+
+
+class Part(NamedTuple):
+    rows: Ints  # places in the table; for training, in the order of their first visit
+    y: Ints  # their places among the chosen classes
 
 
 @dataclass(frozen=True, eq=False)
 class Problem:
     data: Dataset  # every row, but only the chosen features
     settings: Settings  # with the classes spelled out as the data spells them
-    train: Examples
-    test: Examples
+    train: Part
+    test: Part
 
     @property
     def classes(self) -> tuple[str, ...]:
         return self.settings.classes
 
     @property
-    def scored(self) -> Examples:
+    def scored(self) -> Part:
         """The rows that figures are given on: the test rows, or else the training rows."""
         return self.test if len(self.test.rows) else self.train
 
@@ -37,10 +47,32 @@ class Problem:
         return "test" if len(self.test.rows) else "training"
 
     @cached_property
-    def scaling(self) -> Floats:
-        return fit_scaling(
-            columns_of(self.data.x, self.train.rows), METHODS.index(self.settings.scale)
-        )
+    def scaling(self) -> Scaling:
+        """As the settings ask, whether or not the learner takes scaled inputs."""
+        return fit_scaling(self.data.x, self.train.rows, self.settings.scale)
+
+    @property
+    def scale(self) -> str:
+        return self.settings.scale if self.settings.uses("scale") else "none"
+
+    @property
+    def learners_scaling(self) -> Scaling:
+        return self.scaling if self.scale != "none" else self.scaling.unscaled()
+
+    @property
+    def expand(self) -> str:
+        return self.settings.expand if self.settings.uses("expand") else "none"
+
+    @property
+    def input_count(self) -> int:
+        count = len(self.data.inputs)
+        added = {"none": 0, "product": count * (count - 1), "quadratic": count * (count + 1)}
+        return count + added[self.expand] // 2
+
+    @cached_property
+    def inputs(self) -> tuple[str, ...]:
+        """The names of what the learner sees, and so of its weights."""
+        return expanded_names(self.data.inputs, self.expand)
 
     @cached_property
     def training_range(self) -> tuple[Floats, Floats]:
@@ -48,27 +80,46 @@ class Problem:
         x = self.data.x[self.train.rows]
         return np.fmin.reduce(x), np.fmax.reduce(x)
 
-    def columns(self, examples: Examples) -> Floats:
-        """Those rows as a learner sees them, filled in and scaled, with one input in each row."""
-        return scaled(columns_of(self.data.x, examples.rows), self.scaling)
+    def seen(self, x: Floats, rows: Ints | None = None) -> Floats:
+        """Unscaled rows as the learner sees them."""
+        scaled = self.learners_scaling.scaled(
+            frozen(x), np.arange(len(x)) if rows is None else rows
+        )
+        return frozen(expanded(scaled, self.expand))
+
+    def examples(self, part: Part) -> Examples:
+        x, rows = self.data.x, part.rows
+        if not self.data.complete or self.scale != "none":
+            return Examples(self.seen(x, rows), part.y)
+        in_a_run = (
+            len(rows) and rows[-1] - rows[0] == len(rows) - 1 and (rows[1:] > rows[:-1]).all()
+        )
+        chosen = x[rows[0] : rows[-1] + 1] if in_a_run else x.take(rows, axis=0)  # A slice is free.
+        return Examples(frozen(expanded(chosen, self.expand)), part.y)
+
+    def task(self, progress: Progress | None = None) -> Task:
+        values = min(len(self.train.rows), len(self.test.rows)) * self.input_count
+        if self.scale != "none":
+            _ = self.scaling  # once, not in each thread
+        train, test = in_parallel(self.examples, (self.train, self.test), 4 * values)
+        columns = self.data.columns
+        as_read = (self.scale, self.expand) == ("none", "none")
+        largest = self.data.largest if as_read else float(max(train.x.max(), -train.x.min()))
+        if largest > LARGEST_NUMBER:
+            raise InputError("The added inputs are too large. Set scale to range or standard.")
+        return Task(
+            train,
+            test,
+            len(self.classes),
+            self.settings,
+            progress or Progress(),
+            largest,
+            tuple(2 if each.categories else each.levels for each in columns for _ in each.inputs),
+            1.0 if self.settings.scale == self.scale else self.scaling.spread,
+        )
 
     def starting_weights(self) -> Floats:
-        settings, size = self.settings, len(self.data.inputs) + 1
-        if settings.weights:
-            if len(settings.weights) != size:
-                raise InputError(
-                    f"weights needs {size} numbers ({size - 1} inputs, then the bias), "
-                    f"not {len(settings.weights)}."
-                )
-            return np.array(settings.weights)
-        if settings.init == "zeros":
-            return np.zeros(size)
-        random = np.random.default_rng(settings.seed)
-        return (
-            random.uniform(-1, 1, size)
-            if settings.init == "uniform"
-            else random.standard_normal(size)
-        )
+        return np.asarray(starting_weights(self.settings, self.input_count)[0])
 
 
 def split_rows(data: Dataset, settings: Settings) -> Problem:
@@ -78,14 +129,18 @@ def split_rows(data: Dataset, settings: Settings) -> Problem:
     place = np.full(len(data.classes), -1)
     place[chosen] = range(len(chosen))
 
-    rows = np.sort(np.concatenate([data.class_rows[i] for i in chosen]))
+    rows = np.arange(len(data.y))
+    if len(chosen) < len(data.classes):
+        rows = np.sort(np.concatenate([data.class_rows[i] for i in chosen]))
     trains = _training_rows(data, chosen, settings)[rows]
     train_rows, test_rows = rows[trains], rows[~trains]
     if settings.order == "shuffled":
         train_rows = train_rows[
             np.argsort(_random_keys(data, settings.seed, _ORDER_STREAM)[train_rows])
         ]
-    train, test = (Examples(part, place[data.y[part]]) for part in (train_rows, test_rows))
+    elif settings.order == "by-class":
+        train_rows = train_rows[np.argsort(place[data.y[train_rows]], kind="stable")]
+    train, test = (Part(part, place[data.y[part]]) for part in (train_rows, test_rows))
 
     counts = np.bincount(train.y, minlength=len(classes))
     if not counts.all():
@@ -95,7 +150,17 @@ def split_rows(data: Dataset, settings: Settings) -> Problem:
         )
     if classes != settings.classes:
         settings = replace(settings, classes=classes)
-    return Problem(data.with_features(settings.features), settings, train, test)
+    problem = Problem(data.with_features(settings.features), settings, train, test)
+    inputs = problem.input_count
+    if problem.expand != "none" and (
+        inputs > MAX_EXPANDED_INPUTS or inputs * len(rows) > MAX_CELLS
+    ):
+        raise InputError(
+            f"With its added inputs this table would have {inputs:,}, in {len(rows):,} rows. The "
+            f"limits are {MAX_EXPANDED_INPUTS:,} inputs and {MAX_CELLS:,} values. Choose fewer "
+            "features, or the kernel learner's polynomial kernel."
+        )
+    return problem
 
 
 def trainable_classes(data: Dataset, settings: Settings) -> tuple[str, ...]:

@@ -1,1 +1,1 @@
-"""Learners: arrays in, classifier out."""
+"""Rows in, a model out. Start with `table.py`, then `rules.py` and `linear.py`."""

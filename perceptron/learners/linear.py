@@ -1,146 +1,237 @@
-"""The perceptron: Rosenblatt's rule, and the loop over epochs.
+"""The training loop of every linear rule, for two classes. Weights end with the bias."""
 
-Weights end with the bias. Sums are added in feature order, bias last, in double precision, so they
-equal those of a plain loop in any language, to the last bit.
-"""
-
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from perceptron.core.arrays import Floats
-from perceptron.core.progress import CANCELLED, DONE
-from perceptron.learners.compiling import compiled
-from perceptron.learners.history import GO_ON, StopRule, stop_reason
+from perceptron.core.arrays import Flags, Floats, Ints
+from perceptron.core.settings import Settings
+from perceptron.learners.compiling import compiled, inner
+from perceptron.learners.epochs import Epochs, Figures, Pocketed, Trainer, idle_epochs
+from perceptron.learners.model import Model, Weights
+from perceptron.learners.pocket import NO_POCKET, open_pocket
+from perceptron.learners.records import Records, end_epoch, note_step
+from perceptron.learners.sums import correct, rough_sum, rounding_bound, sums, weighted_sum
+from perceptron.learners.task import Task, starting_weights
+from perceptron.learners.visits import END, UPDATES, Visits, first_row, next_row, plan_visits
 
-MISTAKES, TRAIN_CORRECT, TEST_CORRECT = 0, 1, 2  # the columns of `counts`
-HELD, ANSWERING = 0, 1  # the weights the rule holds, and those it answers with
+_VALUES_A_CALL = 10**9  # rows x inputs x epochs
+_SUMS_A_CALL = 2 * 10**6
+_ALWAYS = (-np.inf, np.inf)
 
 
-class Rule(NamedTuple):
+class Knobs(NamedTuple):
+    """The settings, as a rule reads them."""
+
     eta: float
-    output_at_zero: float  # +1 or -1
-    averaged: bool
+    error_size: float  # 2 for the step eta * (t - y), and 1 for eta * t
+    output_at_zero: float
+    zero_is_mistake: bool
+    margin: float
+    bias_input: float  # 1, or 0 for no bias
+    vectors_moved: float = 1.0
 
-
-@compiled(inline="always")
-def output(total: float, output_at_zero: float) -> float:
-    return 1.0 if total > 0 else -1.0 if total < 0 else output_at_zero
-
-
-@compiled(inline="always")
-def learn_row(x: Floats, row: int, target: float, w: Floats, rule: Rule) -> tuple[float, float]:
-    """Show the perceptron one row, and correct `w` if it errs. Returns the sum and the error."""
-    bias = x.shape[1]
-    total = 0.0
-    for i in range(bias):
-        total += w[i] * x[row, i]
-    total += float(w[bias])
-    error = target - output(total, rule.output_at_zero)
-    if error != 0:
-        for i in range(bias):
-            w[i] += rule.eta * error * x[row, i]
-        w[bias] += rule.eta * error
-    return total, error
-
-
-@compiled()
-def learn_epoch(x: Floats, targets: Floats, w: Floats, rule: Rule, lag: Floats, seen: int) -> int:
-    """One pass through the rows. Returns the number of mistakes.
-
-    `lag` adds up each update times the number of rows seen before it. The mean of all the
-    weights held after n rows is then w - lag / n, at no cost on rows that are right.
-    """
-    mistakes = 0
-    for row in range(len(x)):
-        _, error = learn_row(x, row, targets[row], w, rule)
-        if error != 0:
-            mistakes += 1
-            if rule.averaged:
-                step = (seen + row) * rule.eta * error
-                for i in range(x.shape[1]):
-                    lag[i] += step * x[row, i]
-                lag[-1] += step
-    return mistakes
-
-
-@compiled()
-def weighted_sums(columns: Floats, w: Floats) -> Floats:
-    """The same sum as in `learn_row`, for many rows at once."""
-    totals = np.zeros(columns.shape[1])
-    for i in range(len(columns)):
-        weight = w[i]
-        for row in range(len(totals)):
-            totals[row] += weight * columns[i, row]
-    bias = w[-1]
-    for row in range(len(totals)):
-        totals[row] += bias
-    return totals
-
-
-@compiled()
-def count_correct(columns: Floats, targets: Floats, w: Floats, output_at_zero: float) -> int:
-    totals = weighted_sums(columns, w)
-    correct = 0
-    for row in range(len(totals)):
-        correct += output(totals[row], output_at_zero) == targets[row]
-    return correct
-
-
-@compiled()
-def train(
-    columns: Floats,
-    targets: Floats,
-    test_columns: Floats,
-    test_targets: Floats,
-    start: Floats,
-    rule: Rule,
-    stopping: StopRule,
-    progress: Floats,
-    share: float,
-) -> tuple[np.ndarray, Floats, int, int]:
-    """Returns counts and weights for each epoch from 0, the epoch to keep, and why it stopped."""
-    x = columns.T.copy()
-    w, lag = start.copy(), np.zeros(len(start))
-    counts = np.empty((stopping.max_epochs + 1, 3), np.int64)
-    weights = np.empty((stopping.max_epochs + 1, 2, len(w)))
-    epoch = best_epoch = mistakes = 0
-    while True:
-        for i in range(len(w)):
-            weights[epoch, HELD, i] = w[i]
-            weights[epoch, ANSWERING, i] = w[i] - lag[i] / max(epoch * len(x), 1)
-        answering = weights[epoch, ANSWERING]
-        correct = count_correct(columns, targets, answering, rule.output_at_zero)
-        counts[epoch, MISTAKES], counts[epoch, TRAIN_CORRECT] = mistakes, correct
-        counts[epoch, TEST_CORRECT] = count_correct(
-            test_columns, test_targets, answering, rule.output_at_zero
+    @classmethod
+    def of(cls, settings: Settings) -> "Knobs":
+        zero = settings.zero if settings.uses("zero") else "negative"
+        return cls(
+            settings.eta,
+            2.0 if settings.step == "error" else 1.0,
+            1.0 if zero == "positive" else -1.0,
+            zero == "mistake",
+            settings.margin,
+            1.0 if settings.bias == "yes" else 0.0,
         )
-        if correct > counts[best_epoch, TRAIN_CORRECT]:
-            best_epoch = epoch
-        stop = stop_reason(stopping, epoch, best_epoch, correct == len(x))
-        if stop != GO_ON or progress[CANCELLED]:
-            break
-        mistakes = learn_epoch(x, targets, w, rule, lag, epoch * len(x))
-        epoch += 1
-        progress[DONE] += share / stopping.max_epochs
-    progress[DONE] += share * (1 - epoch / stopping.max_epochs)
-    kept_epoch = best_epoch if stopping.keep_best else epoch
-    return counts[: epoch + 1], weights[: epoch + 1], kept_epoch, stop
 
 
-@compiled()
-def replay(
-    x: Floats, targets: Floats, start: Floats, rule: Rule, skip: int, steps: int
-) -> tuple[Floats, Floats, Floats]:
-    """Each step's sum, error and weights before it, from step `skip`; then the final weights."""
-    w = start.copy()
-    for step in range(skip):
-        learn_row(x, step % len(x), targets[step % len(x)], w, rule)
-    totals, errors, weights = np.empty(steps), np.empty(steps), np.empty((steps + 1, len(w)))
-    for step in range(steps + 1):
-        for i in range(len(w)):
-            weights[step, i] = w[i]
-        if step < steps:
-            row = (skip + step) % len(x)
-            totals[step], errors[step] = learn_row(x, row, targets[row], w, rule)
-    return totals, errors, weights
+Step = Callable[[float, float, Floats, Knobs], float]
+
+
+@cache
+def compile_loop(rule: Step) -> Callable[..., None]:
+    inner(rule)
+
+    @compiled()
+    def learn(
+        x: Floats,
+        targets: Floats,
+        w: Floats,
+        knobs: Knobs,
+        visits: Visits,
+        records: Records,
+        exact_between: tuple[float, float],
+    ) -> None:
+        bias, (low, high) = x.shape[1], exact_between
+        for epoch in range(len(records.weights)):
+            row = first_row(visits)
+            while row != END:
+                total = rough_sum(x[row], w)
+                if low <= targets[row] * total <= high:  # Rounding could matter.
+                    total = weighted_sum(x[row], w)
+                step = rule(total, targets[row], x[row], knobs)
+                if step != 0:
+                    for i in range(bias):
+                        w[i] += step * x[row, i]
+                    w[bias] += step * knobs.bias_input
+                note_step(records, visits, x, row, total, step, w)
+                row = next_row(visits, step != 0)
+            end_epoch(records, visits, epoch, w)
+
+    return learn
+
+
+class Loss(NamedTuple):
+    name: str
+    of: Callable[[Floats, float], Floats]  # target * sum, and the margin
+
+    def mean(self, leads: Floats, margin: float) -> Floats:
+        with np.errstate(all="ignore"):  # The driver sees a loss that has overflowed.
+            return np.asarray(self.of(leads, margin).mean(axis=1))
+
+
+@dataclass(frozen=True)
+class Rule:
+    step: Step
+    # For the player: when the rule moves, and the e for which its step is eta × e. They are in
+    # terms of d (the target), y, sum, eta, margin and |x|².
+    in_words: Callable[[Knobs], tuple[str, str]] = lambda _: ("", "")
+    loss: Loss | None = None
+    # These two only make it faster, by saying where a rough sum gives the same step as the exact.
+    moves_below: str = ""  # "zero" or "margin", if it never moves for a target * sum above that
+    fixed_step: bool = False  # whether, below that, the sum makes no difference
+    averaged: bool = False
+
+    @property
+    def mistake_driven(self) -> bool:
+        """Such a rule has nothing left to learn once every row is right."""
+        return self.moves_below == "zero"
+
+    def averages(self, settings: Settings) -> bool:
+        return self.averaged or settings.keep == "average"
+
+    def __call__(self, task: Task) -> "LinearTrainer":
+        return LinearTrainer(self, task)
+
+    def exact_between(self, task: Task, w: Floats, epochs: int) -> tuple[float, float]:
+        """The range of target * sum in which a rough sum will not do, during those epochs."""
+        if not self.moves_below:
+            return _ALWAYS
+        largest_step = 2 * task.settings.eta * max(task.largest, 1)
+        largest_weight = float(np.abs(w).max()) + epochs * len(task.train.y) * largest_step
+        threshold = task.settings.margin if self.moves_below == "margin" else 0.0
+        doubt = rounding_bound(task.inputs, task.largest, largest_weight)
+        return threshold - doubt if self.fixed_step else -np.inf, threshold + doubt
+
+
+@dataclass(frozen=True, eq=False)
+class LinearModel(Model):
+    w: Floats
+    output_at_zero: float
+    measure = "Sum"
+
+    def scores(self, x: Floats) -> Floats:
+        return sums(x, self.w[None]).T * [1, -1]
+
+    def predict(self, x: Floats) -> Ints:
+        [totals] = sums(x, self.w[None])
+        return np.asarray((totals < 0 if self.output_at_zero > 0 else totals <= 0), np.int64)
+
+    @property
+    def weights(self) -> Weights:
+        return Weights(self.w[None], np.array([[0, 1]]), self.output_at_zero)
+
+
+class Trace(NamedTuple):
+    """Some whole epochs, step by step."""
+
+    start: Floats  # the weights before them
+    rows: Ints  # places among the training rows
+    totals: Floats
+    steps: Floats  # as the rule returned them
+
+
+class LinearTrainer(Trainer):
+    def __init__(self, rule: Rule, task: Task) -> None:
+        self.rule, self.task, self.knobs = rule, task, Knobs.of(task.settings)
+        self.targets = task.train.targets
+        [self.w] = starting_weights(task.settings, task.inputs)
+        self.visits = plan_visits(task.settings, len(self.targets))
+        self.averaged = rule.averages(task.settings)
+        pocket = task.settings.keep == "pocket" and task.pocket_allowed and not self.averaged
+        self.records = Records(
+            self.knobs.bias_input,
+            np.zeros(len(self.w) if self.averaged else 0),
+            open_pocket(task, self.w, self.knobs.output_at_zero) if pocket else NO_POCKET,
+        )
+        self.updates: int | None = None
+        rows = len(self.targets) + len(task.test.y)
+        work = rows * task.inputs * (len(self.targets) // 100 if pocket else 1)
+        self.epochs_at_once = 2 + min(
+            _VALUES_A_CALL // (work + 1), _SUMS_A_CALL // (rows if rule.loss else task.inputs)
+        )
+        self.loss_name = rule.loss.name if rule.loss else ""
+
+    def train(self, epochs: int) -> "LinearEpochs":
+        records = self._learn(
+            self.records.with_room(epochs, len(self.w)),
+            self.rule.exact_between(self.task, self.w, epochs),
+        )
+        idle = idle_epochs(records.counts, self.updates)
+        self.updates = int(records.counts[-1, UPDATES])
+        return LinearEpochs(self, records, records.counts, idle)
+
+    def trace(self, epochs: int) -> Trace:
+        """Trains on, with every sum exact and every step written down."""
+        start, records = self.w.copy(), self.records.with_room(epochs, len(self.w))
+        records = records.with_trace(epochs * len(self.targets), self.visits)
+        self._learn(records, _ALWAYS)
+        rows, totals, steps = records.traced(self.visits)
+        return Trace(start, rows.astype(np.int64), totals, steps)
+
+    def _learn(self, records: Records, exact: tuple[float, float]) -> Records:
+        learn = compile_loop(self.rule.step)
+        learn(self.task.train.x, self.targets, self.w, self.knobs, self.visits, records, exact)
+        return records
+
+
+@dataclass(eq=False)
+class LinearEpochs(Epochs):
+    trainer: LinearTrainer
+    records: Records
+    counts: Ints
+    idle: Flags
+
+    def model(self, epoch: int) -> LinearModel:
+        return LinearModel(self.records.weights[epoch].copy(), self.trainer.knobs.output_at_zero)
+
+    def pocket(self, epoch: int) -> Pocketed | None:
+        if (found := self.records.pocket_after(epoch)) is None:
+            return None
+        return Pocketed(LinearModel(found[0], self.trainer.knobs.output_at_zero), found[1])
+
+    @property
+    def lines(self) -> Floats:
+        return self.records.weights
+
+    def figures(self) -> Figures:
+        trainer, weights = self.trainer, self.records.weights
+        rule, knobs, (train, test) = (
+            trainer.rule,
+            trainer.knobs,
+            (trainer.task.train, trainer.task.test),
+        )
+        on_train = correct(train.x, trainer.targets, weights, knobs.output_at_zero)
+        on_test = correct(test.x, test.targets, weights, knobs.output_at_zero)
+        finished, loss = self.idle, None
+        if rule.mistake_driven:
+            finished = on_train == len(train.y)
+            if knobs.zero_is_mistake and finished.any():  # Then no row may be on the line.
+                finished &= (
+                    correct(train.x, trainer.targets, weights, -knobs.output_at_zero) == on_train
+                )
+        if rule.loss:
+            loss = rule.loss.mean(sums(train.x, weights) * trainer.targets, knobs.margin)
+        return Figures(on_train, on_test, finished, loss)

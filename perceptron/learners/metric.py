@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from perceptron.core.arrays import Floats, Ints
+from perceptron.core.arrays import Floats, Ints, Singles
 from perceptron.core.progress import Progress
+from perceptron.core.settings import Settings
 from perceptron.learners.compiling import compiled
-from perceptron.learners.similarity import FARTHEST, Singles, as_columns, squared_distances
+from perceptron.learners.kernel_functions import FARTHEST, as_columns, squared_distances
 
 NEIGHBOURS = 8
 ROUNDS = 3  # A better metric finds better neighbours, which give a better metric.
@@ -28,12 +29,35 @@ class Metric:
         """Rows, placed so that the kernel is a function of their ordinary distance."""
         return as_columns(np.dot(x - self.centre, self.transform))
 
+    @property
+    def nbytes(self) -> int:
+        return self.transform.nbytes
 
-def fit_metric(x: Floats, y: Ints, gamma: float, learn: bool, progress: Progress) -> Metric:
+
+def fit_metric(x: Floats, y: Ints, settings: Settings, progress: Progress) -> Metric:
     """A gamma of 0 is chosen so that a row's influence has faded at the nearest other class."""
+    if not 0 < settings.components < x.shape[1]:
+        return _fit(x, y, settings, progress)
+    axes = _principal_axes(x, settings.components)
+    progress.advance()
+    metric = _fit(x @ axes, y, settings, progress)
+    return Metric(axes @ metric.centre, np.dot(axes, metric.transform), metric.gamma)
+
+
+def _principal_axes(x: Floats, count: int) -> Floats:
+    """Inputs by axes: the directions in which the rows differ most."""
+    sample = x[:: 1 + x.size // (10 * SAMPLE_CELLS)]
+    sample = sample - sample.mean(axis=0)
+    sample /= np.abs(sample).max() or 1.0
+    return np.linalg.eigh(sample.T @ sample).eigenvectors[:, -count:]
+
+
+def _fit(x: Floats, y: Ints, settings: Settings, progress: Progress) -> Metric:
+    gamma, learn = settings.gamma, settings.metric == "learned"
+    by_products = settings.kernel == "polynomial"  # It depends on where 0 is, as distances do not.
     sample = np.random.default_rng(0).permutation(len(x))[: SAMPLE_CELLS // x.shape[1]]
     x, y = x[sample], y[sample]
-    centre = np.median(x, axis=0)
+    centre = np.zeros(x.shape[1]) if by_products and not learn else np.median(x, axis=0)
     x = x - centre
     transform = _whitening(x, y, progress) if learn else np.array(1.0)
     x = np.dot(x, transform)
@@ -41,11 +65,13 @@ def fit_metric(x: Floats, y: Ints, gamma: float, learn: bool, progress: Progress
     if learn:  # A typed gamma then means the same in any units.
         transform = transform / size
     if not gamma:
-        x /= size
-        rivals = _differences(x, x, y, count=1, same_class=False)
-        gamma = RIVAL_DISTANCE / float(typical_size(np.square(rivals).sum(axis=1)))
+        if by_products:
+            gamma = 1 / x.shape[1]
+        else:
+            x /= size
+            rivals = _differences(x, x, y, count=1, same_class=False)
+            gamma = RIVAL_DISTANCE / float(typical_size(np.square(rivals).sum(axis=1)))
         gamma /= 1.0 if learn else size**2
-    progress.advance(0.0 if learn else 1.0)
     return Metric(centre, transform * np.sqrt(gamma), gamma)
 
 
@@ -63,7 +89,7 @@ def _whitening(x: Floats, y: Ints, progress: Progress) -> Floats:
             steps /= np.linalg.norm(steps @ whitening, axis=1, keepdims=True)
             variances, axes = np.linalg.eigh(steps.T @ steps)
             whitening = axes / np.sqrt(variances / variances.mean() + shrinkage)
-        progress.advance(1 / ROUNDS)
+        progress.advance()
     return np.asarray(whitening / spread[:, None])
 
 

@@ -1,12 +1,15 @@
 """Gaussian and categorical Naive Bayes, in log space."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from perceptron.core.arrays import Floats, Ints
+from perceptron.learners.model import Model
+from perceptron.learners.task import Task
 
 VARIANCE_FLOOR = 1e-9  # of the largest variance, as in scikit-learn
 MOST_CATEGORIES = 100
@@ -15,8 +18,9 @@ _BLOCK_VALUES = 60_000  # likelihoods held at a time, so that they stay in the c
 
 
 @dataclass(frozen=True)
-class NaiveBayes(ABC):
+class NaiveBayes(Model):
     priors: Floats
+    measure = "Log of prior × likelihood"
 
     @abstractmethod
     def log_likelihoods(self, x: Floats) -> Floats:
@@ -30,9 +34,6 @@ class NaiveBayes(ABC):
             terms = self.log_likelihoods(x[first : first + block])
             scores[first : first + block] = np.einsum("rci->rc", terms)
         return scores + np.log(self.priors)
-
-    def predict(self, x: Floats) -> Ints:
-        return np.asarray(self.scores(x).argmax(axis=1))
 
     def posteriors(self, x: Floats) -> Floats:
         scores = self.scores(x)
@@ -74,7 +75,13 @@ class CategoricalBayes(NaiveBayes):
         )
 
 
-def fit_gaussian(x: Floats, y: Ints, units: Floats) -> GaussianBayes:
+def fit(task: Task) -> GaussianBayes | CategoricalBayes:
+    if task.settings.bayes == "gaussian":
+        return fit_gaussian(*task.train, task.units)
+    return fit_categorical(*task.train, task.levels)
+
+
+def fit_gaussian(x: Floats, y: Ints, units: Floats | float) -> GaussianBayes:
     """The variance floor is set in `units`, so that a large input's cannot drown a small input."""
     counts = np.bincount(y)
     priors = counts / len(y)
@@ -91,7 +98,7 @@ def fit_gaussian(x: Floats, y: Ints, units: Floats) -> GaussianBayes:
     return GaussianBayes(priors, means, variances)
 
 
-def fit_categorical(x: Floats, y: Ints, levels: list[int]) -> CategoricalBayes:
+def fit_categorical(x: Floats, y: Ints, levels: Sequence[int]) -> CategoricalBayes:
     """Counts each value, plus one (Laplace). `levels` are the inputs' known sizes, or 0."""
     counts = np.bincount(y)
     edges, sizes = zip(*map(_edges, x.T, levels), strict=True)

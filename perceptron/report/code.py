@@ -1,24 +1,25 @@
-"""A trained linear model as a few lines of Python and of MATLAB that need no library."""
+"""A trained model as a few lines of Python and of MATLAB that need no library."""
 
 from typing import Any
 
+import numpy as np
 from jinja2 import Environment, PackageLoader
 
 from perceptron.experiment.result import Result
-from perceptron.learners.all_pairs import LinearModel
+from perceptron.experiment.scaling import products
 
 FILES = ("predict.py", "perceptron_predict.m")
 
 
 def programs(result: Result) -> dict[str, bytes]:
-    """By file name. None for a kernel, whose model is its training rows."""
-    if not isinstance(result.model, LinearModel):
+    """By file name. None for a model that is not made of weighted sums."""
+    if (weights := result.model.weights) is None:
         return {}
     templates = Environment(
         loader=PackageLoader("perceptron.report"), trim_blocks=True, keep_trailing_newline=True
     )
     templates.filters.update(python=repr, matlab=_matlab)
-    fill, offset, spread = result.problem.scaling.tolist()
+    fill, offset, spread = (each.tolist() for each in result.problem.learners_scaling)
     data = result.problem.data
     values = {
         "features": list(data.features),
@@ -27,8 +28,11 @@ def programs(result: Result) -> dict[str, bytes]:
         "fill": fill,
         "offset": offset,
         "spread": spread,
-        "pairs": list(zip(result.model.pairs.tolist(), result.model.weights.tolist(), strict=True)),
-        "above": ">=" if result.settings.zero == "positive" else ">",
+        "products": np.column_stack(products(len(fill), result.problem.expand)).tolist(),
+        "hidden": None if weights.hidden is None else weights.hidden.tolist(),
+        "outputs": weights.outputs.tolist(),
+        "pairs": None if weights.pairs is None else weights.pairs.tolist(),
+        "above": ">=" if weights.output_at_zero > 0 else ">",
     }
     return {name: templates.get_template(f"{name}.j2").render(values).encode() for name in FILES}
 

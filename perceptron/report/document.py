@@ -1,7 +1,7 @@
 """The report: one HTML file that needs no network."""
 
 import base64
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader
@@ -10,12 +10,12 @@ from perceptron.charts.base import Chart
 from perceptron.charts.comparison import accuracy_intervals
 from perceptron.charts.grids import confusion_matrix
 from perceptron.charts.points import decision_plane
-from perceptron.charts.training import accuracy_by_epoch, weight_bars
+from perceptron.charts.training import accuracy_by_epoch, loss_by_epoch, weight_bars
 from perceptron.core.arrays import Columns
 from perceptron.core.errors import listed
 from perceptron.core.formatting import counted, numbers, percent
 from perceptron.experiment.result import Result
-from perceptron.report import tables, words
+from perceptron.report import pictures, tables, words
 
 _MOST_ROWS = 60
 
@@ -25,6 +25,7 @@ class Section(NamedTuple):
     sentences: Sequence[str]
     charts: Sequence[str] = ()
     tables: Sequence[Columns] = ()
+    gallery: str = ""  # HTML
 
 
 def charts_of(result: Result) -> dict[str, Chart]:
@@ -39,6 +40,8 @@ def charts_of(result: Result) -> dict[str, Chart]:
     }
     if result.history is not None:
         charts["accuracy_by_epoch"] = accuracy_by_epoch(result)
+        if result.history.loss is not None:
+            charts["loss_by_epoch"] = loss_by_epoch(result.history)
     if len(result.problem.data.inputs) == 2:
         charts["boundaries"] = decision_plane(result, with_bayes=True)
     if (weights := result.shown_weights) is not None:
@@ -78,9 +81,11 @@ def _sections(result: Result) -> list[Section]:
         f"{data.name}: {counted(len(data.y), 'row')}. Features: {listed(data.features)}. "
         f"Label: {data.label}, with the classes {listed(data.classes)}."
     )
-    settings = result.settings.to_text()
+    settings = {
+        name: text for name, text in result.settings.to_text().items() if result.settings.uses(name)
+    }
     progress = tables.epochs(result) if result.history else tables.pairs(result)
-    fits = len(progress["Training accuracy"]) <= _MOST_ROWS
+    fits = 0 < len(progress.get("Training accuracy", ())) <= _MOST_ROWS
     return [
         Section(
             "Result", [words.setup(result), training, testing if tested else words.NO_TEST_ROWS]
@@ -88,8 +93,8 @@ def _sections(result: Result) -> list[Section]:
         Section(
             "Training",
             [words.why_it_stopped(result)],
-            ["accuracy_by_epoch", "boundaries"],
-            [progress] * fits,
+            ["accuracy_by_epoch", "loss_by_epoch", "boundaries"],
+            [progress] if fits else [],
         ),
         Section("Confusion matrices", [], ["confusion", "confusion_naive_bayes"]),
         Section(
@@ -99,6 +104,7 @@ def _sections(result: Result) -> list[Section]:
             [tables.comparison(result.score, result.bayes_score, result.classes)],
         ),
         _weights(result),
+        *_pictures(result),
         Section("Data", [shape, *data.notes, *filter(None, [data.credit])]),
         Section(
             "Settings",
@@ -112,17 +118,24 @@ def _sections(result: Result) -> list[Section]:
 def _weights(result: Result) -> Section:
     table = tables.weights(result)
     if not table:
-        return Section(
-            "Weights", ["A kernel perceptron has none: it weighs remembered training rows."]
-        )
+        return Section("Weights", ["This model is not made of weighted sums, so it has none."])
     if result.weights is None and (len(table) > 10 or len(table["bias"]) > _MOST_ROWS):
-        return Section(
-            "Weights", ["Each pair of classes has its own. They are all in weights.csv."]
-        )
+        return Section("Weights", ["There are too many to print. They are all in weights.csv."])
     if result.weights is not None:
         table["weight"] = result.shown_weights
     shown = {
         name: cells if isinstance(cells, list) else numbers(cells) for name, cells in table.items()
     }
     scaled = f"They apply after {result.settings.scale} scaling, which predict.py spells out."
-    return Section("Weights", [scaled] * (result.settings.scale != "none"), ["weights"], [shown])
+    return Section(
+        "Weights", [] if result.problem.scale == "none" else [scaled], ["weights"], [shown]
+    )
+
+
+def _pictures(result: Result) -> Iterator[Section]:
+    if found := pictures.of_weights(result):
+        yield Section("The weights as pictures", [found[0]], gallery=found[1])
+    if gallery := pictures.of_rows(result, result.rows_where()):
+        yield Section(
+            "Wrong rows", [f"The first {pictures.MOST_PICTURES} at most."], gallery=gallery
+        )

@@ -24,6 +24,7 @@ def pack(result: Result, link: str) -> dict[str, bytes]:
         and {**result.epochs(), "mistakes": tables.updates_by_epoch(result)},
         "pairs": tables.pairs(result),
         "weights": tables.weights(result),
+        "hidden_weights": tables.hidden_weights(result),
         "confusion": tables.confusion(result.score, result.classes),
         "confusion_naive_bayes": tables.confusion(result.bayes_score, result.classes),
         "predictions": tables.predictions(result),

@@ -10,8 +10,7 @@ from perceptron.core.dataset import Dataset
 from perceptron.core.formatting import Percents, percent
 from perceptron.experiment.metrics import Score
 from perceptron.experiment.result import Result
-from perceptron.learners.all_pairs import Examples, LinearModel
-from perceptron.learners.history import STOPS
+from perceptron.experiment.split import Part
 
 
 def joined(*tables: Columns) -> Columns:
@@ -35,53 +34,64 @@ def updates_by_epoch(result: Result) -> list[int | None]:
 
 
 def epochs(result: Result) -> Columns:
-    found = result.epochs()
+    if result.history is None:
+        return {}
+    found, history = result.epochs(), result.history
     table = {
         "Epoch": found["epoch"],
-        "Updates" if result.settings.learner == "kernel" else "Mistakes": updates_by_epoch(result),
+        "Mistakes" if result.settings.uses("zero") else "Updates": updates_by_epoch(result),
         "Training accuracy": Percents(found["train_accuracy"]),
     }
-    return (
-        table
-        if result.test_accuracy is None
-        else {**table, "Test accuracy": Percents(found["test_accuracy"])}
-    )
+    if result.test_accuracy is not None:
+        table["Test accuracy"] = Percents(found["test_accuracy"])
+    if history.loss is not None:
+        table[history.loss_name] = np.array([float(f"{loss:.5g}") for loss in history.loss])
+    return table
 
 
 def pairs(result: Result) -> Columns:
-    if result.pair_figures is None or not isinstance(result.model, LinearModel):
+    if (figures := result.pair_figures) is None:
         return {}
-    figures, (plus, minus) = result.pair_figures, result.model.pairs.T
+    plus, minus = figures.pairs.T
     return {
         "+1": labels(result.classes, plus),
         "-1": labels(result.classes, minus),
         "Epochs": figures.epochs,
-        "Stopped by": labels(STOPS, figures.stop),
-        "Training accuracy": Percents(figures.train_correct / figures.train_rows),
-        "Test accuracy": Percents(
-            figures.test_correct / np.where(figures.test_rows, figures.test_rows, np.nan)
-        ),
+        "Stopped by": figures.stop,
+        "Training accuracy": Percents(figures.train_accuracy),
+        "Test accuracy": Percents(figures.test_accuracy),
     }
 
 
 def weights(result: Result) -> Columns:
-    """A row for each input of one perceptron, or for each pair of a vote. Empty for a kernel."""
-    inputs = result.problem.data.inputs
-    if result.weights is not None:
-        return {
-            "input": [*inputs, "bias"],
-            "start": result.problem.starting_weights(),
-            "weight": result.weights,
-        }
-    if not isinstance(result.model, LinearModel):
+    """A row for each input of one perceptron, or else for each unit. Empty if there are none."""
+    inputs, found = result.problem.inputs, result.model.weights
+    if found is None:
         return {}
-    plus, minus = result.model.pairs.T
-    *slopes, bias = result.model.weights.T
-    names = {
-        "plus class": labels(result.classes, plus),
-        "minus class": labels(result.classes, minus),
-    }
-    return joined(names, dict(zip(inputs, slopes, strict=True)), {"bias": bias})
+    if found.single is not None:
+        start = result.problem.starting_weights()
+        return {"input": [*inputs, "bias"], "start": start, "weight": found.single}
+    names: Columns = {"class": list(result.classes)}
+    if found.pairs is not None:
+        plus, minus = (labels(result.classes, side) for side in found.pairs.T)
+        names = {"plus class": plus, "minus class": minus}
+    if found.hidden is not None:
+        inputs = tuple(hidden_weights(result)["unit"])
+    return _units(names, inputs, found.outputs)
+
+
+def hidden_weights(result: Result) -> Columns:
+    if (found := result.model.weights) is None or found.hidden is None:
+        return {}
+    names = [f"unit {place + 1}" for place in range(len(found.hidden))]
+    return _units({"unit": names}, result.problem.inputs, found.hidden)
+
+
+def _units(names: Columns, inputs: Sequence[str], units: Floats) -> Columns:
+    *slopes, bias = units.T
+    return joined(
+        names, *({name: each} for name, each in zip(inputs, slopes, strict=True)), {"bias": bias}
+    )
 
 
 def confusion(score: Score, classes: Sequence[str]) -> Columns:
@@ -154,7 +164,7 @@ def answers(result: Result, x: Floats) -> Columns:
 def predictions(result: Result) -> Columns:
     """Every row of the experiment, in table order."""
     train, test = result.problem.train, result.problem.test
-    both = Examples(np.append(train.rows, test.rows), np.append(train.y, test.y))
+    both = Part(np.append(train.rows, test.rows), np.append(train.y, test.y))
     order = np.argsort(both.rows)
     predicted = np.append(result.train_predicted, result.test_predicted)
     return {

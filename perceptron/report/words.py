@@ -2,15 +2,19 @@
 
 import numpy as np
 
+from perceptron.analysis.advice import Advice, advise, guessing, needs_advice
 from perceptron.analysis.separability import Separator
-from perceptron.analysis.studies import Sweep
+from perceptron.analysis.studies import Repeats, Sweep
 from perceptron.core.dataset import name_key
 from perceptron.core.errors import listed
 from perceptron.core.formatting import counted, number, percent
+from perceptron.core.progress import Progress
+from perceptron.core.settings import Settings
 from perceptron.experiment.metrics import Score, mcnemar
 from perceptron.experiment.result import Result
 from perceptron.experiment.split import Problem
-from perceptron.learners.history import MAX_EPOCHS, PATIENCE, PERFECT
+from perceptron.learners.epochs import History
+from perceptron.learners.fitting import wrapper
 
 NO_TEST_ROWS = (
     "There are no test rows, so every figure is on the training rows, which flatters a model."
@@ -20,19 +24,24 @@ NO_TEST_ROWS = (
 def headline(result: Result) -> str:
     classes = result.classes
     if len(classes) == 2:
-        numbered = "class " * isinstance(name_key(classes[0]), float)
+        numbered = "class " if isinstance(name_key(classes[0]), float) else ""
         return f"{numbered.capitalize()}{classes[0]} against {numbered}{classes[1]}"
-    return f"{'All ' * (len(classes) == len(result.data.classes))}{len(classes)} classes"
+    return f"{'All ' if len(classes) == len(result.data.classes) else ''}{len(classes)} classes"
 
 
 def setup(result: Result) -> str:
     settings, problem = result.settings, result.problem
-    learner = f"{settings.learner.capitalize()} perceptron"
-    if result.pair_figures is not None:
-        learner = f"A vote of {len(result.pair_figures.epochs):,} {settings.learner} perceptrons"
+    classes = len(result.classes)
+    many = {
+        "": "",
+        "pairs": f", a vote of {classes * (classes - 1) // 2:,} pairs,",
+        "rest": ", each class against the rest,",
+        "argmax": ", a weight vector a class,",
+    }[wrapper(settings, classes)]
+    eta = f"eta {settings.eta:g}, " if settings.uses("eta") else ""
     return (
-        f"{learner} on {result.data.name}, {counted(len(problem.data.columns), 'feature')}, "
-        f"eta {settings.eta:g}, seed {settings.seed}; "
+        f"{settings.method.title}{many} on {result.data.name}, "
+        f"{counted(len(problem.data.columns), 'feature')}, {eta}seed {settings.seed}; "
         f"{counted(len(problem.train.rows), 'training row')} and "
         f"{counted(len(problem.test.rows), 'test row')}."
     )
@@ -45,33 +54,90 @@ def right_out_of(score: Score) -> str:
 def why_it_stopped(result: Result) -> str:
     history, settings = result.history, result.settings
     if history is None:
-        return _how_the_vote_went(result)
-    last, kernel = history.last_epoch, settings.learner == "kernel"
-    reason = {
-        "perfect": "no row needed another update" if kernel else "no training row was wrong",
-        "patience": f"{counted(settings.patience, 'epoch')}{' in a row' * (settings.patience > 1)} "
-        "brought no new best training accuracy",
-        "max_epochs": "that is the most epochs allowed",
-    }[history.stop]
-    which = (
-        "the last" if history.kept_epoch == last else "the earliest with the best training accuracy"
+        return (
+            _how_the_vote_went(result) or "This learner needs no epochs: one pass gives its model."
+        )
+    last = history.last_epoch
+    all_right = history.train_correct[-1] == len(result.train_predicted) and not settings.uses(
+        "margin"
     )
-    when = f"after epoch {last:,}" if last else "before the first epoch"
+    spell = f"{settings.patience:,} epochs in a row" if settings.patience > 1 else "an epoch"
+    reason = {
+        "perfect": "no training row was wrong" if all_right else "no row needed another update",
+        "patience": f"{spell} brought no new best training accuracy",
+        "max_epochs": "that is the most epochs allowed",
+        "max_updates": f"it had made the {counted(settings.max_updates, 'update')} allowed",
+        "diverged": "it diverged: in the next epoch its weights grew without limit",
+    }[history.stop]
+    when = f"after epoch {last:,}" if last else "at its starting weights"
+    return f"Training stopped {when} because {reason}. {_what_was_kept(result, history)}"
+
+
+def _what_was_kept(result: Result, history: History) -> str:
+    if history.kept == "average":
+        return "It kept the mean of all the weights that it held, which is what each epoch scores."
+    if not history.last_epoch:
+        return "It kept those."
+    at_the_end = history.kept_update == history.updates.sum() and history.kept == "pocket"
+    if at_the_end or (history.kept != "pocket" and history.kept_epoch == history.last_epoch):
+        kept = "It kept its last weights."
+    elif history.kept == "best":
+        kept = (
+            f"It kept epoch {history.kept_epoch:,}, the earliest with the best training accuracy."
+        )
+    elif history.kept_update:
+        kept = (
+            "It kept the pocket's weights, the best on the training rows after any update: "
+            f"those of update {history.kept_update:,}, in epoch {history.kept_epoch:,}."
+        )
+    else:
+        kept = "It kept the starting weights, which no update bettered."
+    if history.train_correct[-1] == history.train_correct.max() and kept.endswith("last weights."):
+        return kept
+    on = result.problem.scored_on
+    curve = result.epochs()["test_accuracy" if on == "test" else "train_accuracy"]
     return (
-        f"Training stopped {when} because {reason}. It kept epoch {history.kept_epoch:,}, {which}."
+        f"{kept} The last epoch's {on} accuracy is {percent(curve[-1])}, and that of epoch "
+        f"{history.best_epoch:,}, the best in training, is {percent(curve[history.best_epoch])}."
+    )
+
+
+def little_better(result: Result, advice: Advice) -> str:
+    if result.diverged:
+        return f"This run diverged. {advice.why}"
+    return (
+        f"This is little better than guessing: always answering the commonest class scores "
+        f"{percent(guessing(result.score))}. {advice.why}"
+    )
+
+
+def spread(found: Repeats, scored_on: str) -> str:
+    runs = len(found.errors)
+    if np.ptp(found.errors) == 0 and not np.ptp(found.updates) > 0:
+        return (
+            "Every run is the same, because nothing here is left to chance. Random starting "
+            "weights, a random row order or a random split would make them differ."
+        )
+    low, high = np.quantile(found.errors, [0.05, 0.95], method="inverted_cdf")
+    return (
+        f"Nine runs in ten have a {scored_on} error from {percent(low)} to {percent(high)}. "
+        f"{found.finished.sum():,} of the {runs:,} ended with nothing left to learn."
     )
 
 
 def _how_the_vote_went(result: Result) -> str:
-    if result.pair_figures is None or result.tied is None:
+    if result.tied is None:
         return ""
-    stops = result.pair_figures.stop.tolist()
+    stops = result.stops
     reasons = {
-        PERFECT: "got every training row right",
-        PATIENCE: "stopped improving",
-        MAX_EPOCHS: "reached the most epochs allowed",
+        "perfect": "had nothing left to learn",
+        "patience": "stopped improving",
+        "max_epochs": "reached the most epochs allowed",
+        "max_updates": "reached the most updates allowed",
+        "diverged": "diverged",
+        "": "needed no epochs",
     }
-    ends = [f"{stops.count(i):,} {reason}" for i, reason in reasons.items() if i in stops]
+    ends = [f"{stops.count(stop):,} {reason}" for stop, reason in reasons.items() if stop in stops]
     ties = "No vote was tied."
     if tied := int(result.tied.sum()):
         rows = counted(tied, f"{result.problem.scored_on} row")
@@ -80,7 +146,7 @@ def _how_the_vote_went(result: Result) -> str:
             "the margins summed over the tied classes' contests decided."
         )
     return (
-        "Each pair of classes has its own perceptron, and the class with most wins is the answer. "
+        "Each pair of classes has its own model, and the class with most wins is the answer. "
         f"Of the {len(stops):,} pairs, {', '.join(ends)}. {ties}"
     )
 
@@ -125,7 +191,8 @@ def best_eta(sweep: Sweep, scored_on: str) -> str:
 
 
 def separability(result: Result, separator: Separator | None) -> str:
-    line = "line" if len(result.problem.data.inputs) == 2 else "flat boundary"
+    line = "line" if result.problem.input_count == 2 else "flat boundary"
+    line += " through the origin" if result.settings.bias == "no" else ""
     if separator is None:
         return (
             f"The training rows are not linearly separable: a linear program proves that no {line} "
@@ -137,7 +204,7 @@ def separability(result: Result, separator: Separator | None) -> str:
         if result.train_accuracy == 1
         else (
             f" The kept weights are at {percent(result.train_accuracy)}: "
-            "with patience 0 and enough epochs, training would get there."
+            "with patience 0 and enough epochs, the classic learner would get there."
         )
     )
     return (
@@ -146,10 +213,10 @@ def separability(result: Result, separator: Separator | None) -> str:
     )
 
 
-def mistake_bound(result: Result, separator: Separator) -> dict[str, str]:
-    bound = separator.mistake_bound(result.problem.starting_weights(), result.settings.eta)
+def mistake_bound(result: Result, separator: Separator, step: float) -> dict[str, str]:
+    bound = separator.mistake_bound(result.problem.starting_weights(), step)
     return {
-        "Mistakes made": f"{int(result.epochs()['mistakes'].sum()):,}",
+        "Mistakes made": f"{result.updates:,}",
         "Novikoff's bound": f"{bound:,.0f}" if bound < 1e12 else "over 10¹²",
         "Margin": number(separator.margin),
         "Radius": number(separator.radius),
@@ -164,6 +231,15 @@ def summary(result: Result) -> str:
         *(f"Note: {note}" for note in result.data.notes),
         why_it_stopped(result),
     ]
+    if needs_advice(result):
+        advice = advise(result, Progress())
+        flags = (
+            f"--{name.replace('_', '-')} {Settings.declared()[name].write(value) or repr('')}"
+            for name, value in advice.changes.items()
+        )
+        lines.append(
+            little_better(result, advice) + (f" Try {' '.join(flags)}" if advice.changes else "")
+        )
     scores = {"Training accuracy": result.train_score}
     if result.test_accuracy is None:
         lines.append(NO_TEST_ROWS)
@@ -183,11 +259,13 @@ def summary(result: Result) -> str:
 def exercise(problem: Problem) -> str:
     """What a student's program is taken to do."""
     settings, (plus, minus) = problem.settings, problem.classes
-    order = "in file order" if settings.order == "file" else "in our shuffled order"
+    orders = {"file": "in file order", "by-class": "class by class"}
+    order = orders.get(settings.order, "in our shuffled order")
     scaled = "unscaled" if settings.scale == "none" else f"after {settings.scale} scaling"
     return (
-        f"The exercise, as set in the sidebar: {problem.data.name}, "
+        f"The exercise: {problem.data.name}, "
         f"{counted(len(problem.train.rows), 'training row')} "
         f"{order}, {scaled}. Class {plus} is +1 and class {minus} is −1; "
-        f"a sum of exactly 0 gives {'+1' if settings.zero == 'positive' else '−1'}."
+        f"a sum of exactly 0 gives {'+1' if settings.zero == 'positive' else '−1'}. "
+        "The rule is the exercises' own: a step of eta·(t − y)·x, with a bias."
     )

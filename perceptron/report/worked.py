@@ -23,7 +23,7 @@ def ranking(result: Result, x: Floats, limit: int = 5) -> Columns:
     """The leading classes for one row, the answer first."""
     standings, answer = result.standings(x)[0], result.answer(x)[0]
     order = sorted(range(len(standings)), key=lambda i: (i != answer, -standings[i]))[:limit]
-    measure = "Score" if result.pair_figures is None else "Pairs won"
+    measure = result.model.measure
     return {"Class": [result.classes[i] for i in order], measure: numbers(standings[order])}
 
 
@@ -44,8 +44,10 @@ def verdict_sentence(verdict: Verdict) -> str:
             f"Your run is right: {counted(verdict.lines, 'set')} of weights, "
             f"{read_as}, and all agree. {ending}"
         )
-    before = f"The {counted(verdict.matched, 'set')} of weights before it agreed. " * bool(
-        verdict.matched
+    before = (
+        f"The {counted(verdict.matched, 'set')} of weights before it agreed. "
+        if verdict.matched
+        else ""
     )
     idle = (
         ""

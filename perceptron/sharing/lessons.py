@@ -19,6 +19,8 @@ _IRIS_PAIR = {
     "data": "iris",
     "classes": "versicolor,virginica",
     "learner": "classic",
+    "init": "uniform",
+    "keep": "best",
     "patience": "0",
     "max_epochs": "10",
     "split": "halves",

@@ -35,7 +35,18 @@ VIEWS = ("compare_view", "classify_view", "alphabet_view", "data_view")
 NEW_ROWS_OPTIONS = ("header", "separator", "decimal", "missing", "skip", "sheet", "encoding")
 # The pages' own inputs. Each page checks those that it uses.
 INPUTS = (
-    *("pair", "position", "cell", "wrong_rows", "leave_one_out", "curve", "drawn", "across", "up"),
+    *(
+        "pair",
+        "position",
+        "cell",
+        "wrong_rows",
+        "leave_one_out",
+        "runs",
+        "curve",
+        "drawn",
+        "across",
+        "up",
+    ),
     *("row", "values", "pasted", "strokes", "photo", "start", "printed", "new_rows"),
     *(f"new_{name}" for name in NEW_ROWS_OPTIONS),
 )

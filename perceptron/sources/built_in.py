@@ -45,11 +45,14 @@ def _letters() -> Dataset:
     )
 
 
-def _from_csv(name: str, preset: str, credit: str, meanings: tuple[str, ...]) -> Dataset:
+def _from_csv(
+    name: str, preset: str, credit: str, meanings: tuple[str, ...], levels: int = 0
+) -> Dataset:
     cells = np.loadtxt(DATA_FOLDER / f"{name}.csv", str, delimiter=",")
     *features, label = cells[0].tolist()
     columns = [
-        Column(each, meaning=meaning) for each, meaning in zip(features, meanings, strict=True)
+        Column(each, levels=levels, meaning=meaning)
+        for each, meaning in zip(features, meanings, strict=True)
     ]
     return Dataset.from_labels(
         name,
@@ -110,6 +113,18 @@ BUILT_IN = {
             'R. A. Fisher, "The use of multiple measurements in taxonomic problems", 1936, '
             "as shipped with scikit-learn.",
             ("In centimetres",) * 4,
+        ),
+    ),
+    "digits": BuiltIn(
+        "Handwritten digits",
+        partial(
+            _from_csv,
+            "digits",
+            "table",
+            "Optical Recognition of Handwritten Digits by E. Alpaydin and C. Kaynak, 1998, "
+            "UCI Machine Learning Repository: its test set, as shipped with scikit-learn.",
+            ("",) * 64,
+            levels=17,
         ),
     ),
 }

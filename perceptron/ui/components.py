@@ -17,10 +17,12 @@ from perceptron.analysis.steps import Paging, steps_of
 from perceptron.charts.base import CLASS_COLOURS
 from perceptron.core.errors import InputError
 from perceptron.experiment.result import Result
+from perceptron.learners.linear import Knobs, Rule
 from perceptron.sharing import link
 from perceptron.sharing.files import LARGEST_IN_TAB, REFERENCE, File
 from perceptron.ui.state.binding import bind
 from perceptron.ui.state.state import State
+from perceptron.ui.work.compute import compute
 
 WEB = Path(__file__).parent / "web"
 
@@ -59,11 +61,13 @@ def _packed(values: np.ndarray) -> dict[str, Any]:
     }
 
 
-def player(state: State, result: Result, position: int) -> None:
+def player(state: State, result: Result, rule: Rule, position: int) -> None:
     """`position` is the number of steps done."""
     paging, settings = Paging.of(result), result.settings
-    steps = steps_of(result, paging.span(position))
-    flat = len(result.problem.data.inputs) == 2
+    span, knobs = paging.span(position), Knobs.of(settings)
+    key = (result.data.digest, settings, span)
+    steps = compute("Replaying", key, lambda _: steps_of(result, span))
+    flat = result.problem.input_count == 2
     data = {
         "id": str(hash((result.data.digest, settings))),
         "position": position,
@@ -72,8 +76,12 @@ def player(state: State, result: Result, position: int) -> None:
         "total": paging.steps,
         "epochRows": paging.rows,
         "eta": settings.eta,
-        "zeroIsPositive": settings.zero == "positive",
-        "inputs": result.problem.data.inputs,
+        "zeroIsPositive": knobs.output_at_zero > 0,
+        "mistakeDriven": rule.mistake_driven,
+        "margin": knobs.margin,
+        "biasInput": knobs.bias_input,
+        "rule": dict(zip(("when", "error"), rule.in_words(knobs), strict=True)),
+        "inputs": result.problem.inputs,
         "classes": result.classes,
         "colours": CLASS_COLOURS[:2],
         "scaled": settings.scale != "none",

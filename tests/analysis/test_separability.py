@@ -41,7 +41,7 @@ def test_the_margin_is_a_hard_margin_svms():
     assert separator.margin == pytest.approx(
         1 / np.linalg.norm([*peer.coef_[0], *peer.intercept_]), rel=1e-3
     )
-    assert separator.mistake_bound(np.zeros(3), 0.3) == int(
+    assert separator.mistake_bound(np.zeros(3), 0.6) == int(
         (separator.radius / separator.margin) ** 2
     )
 
@@ -56,7 +56,7 @@ def test_no_run_passes_novikoffs_bound(seed, eta, size):
         Dataset("t", COLUMNS, x, y, ("a", "b")), Settings.preset("lab", eta=eta, weights=start)
     )
     assert result.train_accuracy == 1
-    assert result.history.mistakes.sum() <= find_separator(result.problem).mistake_bound(start, eta)
+    assert result.updates <= find_separator(result.problem).mistake_bound(start, 2 * eta)
 
 
 @pytest.mark.parametrize(("unit", "offset"), [(1e-8, 0), (1e8, 0), (1, 1e6)])
@@ -87,3 +87,10 @@ def test_a_far_outlier_does_not_change_the_answer(seed, distance):
     data = Dataset("t", COLUMNS, x / 10, y, ("a", "b"))
     found = find_separator(split_rows(data, Settings.preset("lab")))
     assert (found is not None) == separable_exactly(x.tolist(), y)
+
+
+def test_without_a_bias_the_line_must_pass_through_the_origin():
+    for x, separable in (([[1, 1], [2, 2]], False), ([[1, 2], [2, 1]], True)):
+        data = Dataset.from_labels("t", COLUMNS, x, ["a", "b"])
+        problem = split_rows(data, Settings.preset("lab", bias="no"))
+        assert (find_separator(problem) is not None) == separable

@@ -8,9 +8,11 @@ from sklearn.naive_bayes import GaussianNB
 
 from perceptron import InputError, Settings, load, run
 from perceptron.analysis import studies
+from perceptron.analysis.advice import advise, needs_advice
+from perceptron.analysis.all_learners import shared_by_all, try_all_learners
 from perceptron.analysis.boundaries import map_of
-from perceptron.analysis.ladder import climb
 from perceptron.core.progress import Progress
+from perceptron.learners.table import LEARNERS
 from perceptron.report.words import best_eta
 from perceptron.sharing.lessons import LESSONS
 from perceptron.sharing.link import open_link
@@ -59,10 +61,49 @@ def test_leave_one_out_equals_scikit_learns():
         studies.leave_one_out(load("and"), Settings.preset("lab"), Progress())
 
 
-def test_the_ladder_climbs(letters):
-    accuracies = [rung.accuracy for rung in climb(letters, (), "first:16000", Progress())]
-    assert accuracies == sorted(accuracies)
-    assert accuracies[-1] >= 0.98
+def test_all_learners_get_the_same_rows_and_each_does_well(letters):
+    settings = Settings(classes="H,K", split="random:0.4", seed=3)
+    entries = try_all_learners(letters, shared_by_all(settings), Progress())
+    assert [entry.settings.learner for entry in entries] == list(LEARNERS)
+    for entry in entries:
+        result = run(letters, entry.settings)
+        assert (result.problem.test.rows == run(letters, settings).problem.test.rows).all()
+        assert entry.accuracy == result.test_accuracy > 0.8
+
+
+def test_repeat_is_the_same_run_with_the_next_seeds(letters):
+    found = studies.repeat(letters, Settings(seed=5), 4, Progress())
+    runs = [run(letters, Settings(seed=seed)) for seed in range(5, 9)]
+    assert found.updates.tolist() == [each.to_dict()["updates"] for each in runs]
+    assert found.errors.tolist() == [1 - each.test_accuracy for each in runs]
+
+
+@pytest.mark.parametrize(
+    ("source", "changes"),
+    [
+        ("letters", {"classes": "H,O", "keep": "best"}),
+        ("letters", {"classes": "H,N", "keep": "last"}),
+        ("letters", {"learner": "adaline"}),
+        ("letters", {"learner": "adaline", "classes": "A,B,C", "multiclass": "argmax"}),
+        ("letters", {"learner": "network"}),
+        ("letters", {"max_updates": 1}),
+        ("xor", {}),
+    ],
+)
+def test_a_run_no_better_than_guessing_is_offered_a_change_that_helps(source, changes):
+    data = load(source)
+    result = run(data, Settings.preset(data.preset, **changes))
+    assert needs_advice(result)
+    assert not needs_advice(
+        run(data, replace(result.settings, **advise(result, Progress()).changes))
+    )
+
+
+def test_no_change_is_promised_for_labels_that_are_noise():
+    random = np.random.default_rng(0)
+    data = replace(load("digits"), y=random.integers(10, size=1797))
+    advice = advise(run(data, Settings.preset("table", classes="1,2")), Progress())
+    assert (advice.changes, "say too little" in advice.why) == ({}, True)
 
 
 def test_the_drawn_border_lies_on_the_line():
@@ -86,7 +127,8 @@ def test_each_lesson_shows_what_it_promises():
         worse, better = lesson(title)
         assert worse.test_accuracy + 0.1 < better.test_accuracy
     small, large = lesson("zero weights")
-    assert np.array_equal(8 * small.epoch_weights, large.epoch_weights)
+    assert np.array_equal(8 * small.weights, large.weights)
+    assert np.array_equal(small.history.train_correct, large.history.train_correct)
     result = lesson("Naive Bayes")[0]
     assert result.bayes_score.accuracy > result.test_accuracy + 0.2
 

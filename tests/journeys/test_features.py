@@ -32,7 +32,7 @@ def test_a_long_run_shows_progress_and_stops_when_nobody_waits(open_tab, server)
     def server_is_idle():
         return any(server.process.cpu_percent(0.5) < 30 for _ in range(12))
 
-    tab = open_tab(server.url + "?patience=0&max_epochs=7000")
+    tab = open_tab(server.url + "?keep=best&patience=0&max_epochs=15000")
     page = tab.page
     for leave in (page.get_by_text("More than two letters").click, page.close):
         page.get_by_text("More than two letters").click()
@@ -73,7 +73,18 @@ def test_the_player_plays_steps_back_and_shows_the_arithmetic(open_tab, server):
 
 
 @pytest.mark.parametrize(
-    "query", ["data=fruit", "data=or&init=zeros", "data=xor&weights=0.1,0.3,0.6", "scale=standard"]
+    "query",
+    [
+        "data=fruit",
+        "data=or&init=zeros",
+        "data=xor&weights=0.1,0.3,0.6",
+        "scale=standard",
+        "data=fruit&preset=textbook&bias=no&order=random-mistake",
+        *(
+            f"data=fruit&order=reshuffled&learner={name}"
+            for name in ("margin", "passive-aggressive", "adaline", "logistic")
+        ),
+    ],
 )
 def test_every_line_of_the_player_checks_on_a_calculator(open_tab, server, query):
     page = open_tab(f"{server.url}steps?{query}").page
@@ -81,8 +92,8 @@ def test_every_line_of_the_player_checks_on_a_calculator(open_tab, server, query
         page.locator("#mistake").click()
         shown = page.locator("#arithmetic").inner_text().replace("−", "-").replace("×", "*")
         assert not re.search(r"e-1[5-9]", shown)
-        sides = re.findall(r"= ([-(\d].* [+*] .*) = (\S+)$", shown, re.MULTILINE)
-        assert len(sides) >= 4
+        sides = re.findall(r"= ([-(\d][^=\n]* [-+*/] [^=\n]*) = (\S+)$", shown, re.MULTILINE)
+        assert len(sides) >= 3
         for sum_, result in sides:
             assert oracles.checks_on_a_calculator(sum_, result), (sum_, result)
 

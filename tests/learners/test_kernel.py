@@ -2,27 +2,29 @@ import threading
 
 import numpy as np
 import pytest
+from sklearn.decomposition import PCA
+from sklearn.metrics.pairwise import polynomial_kernel, rbf_kernel
 
 from perceptron import Settings, load, run
 from perceptron.core.progress import CancelledError, Progress
-from perceptron.learners.history import StopRule
-from perceptron.learners.kernel import TOLERANCE, train_kernel
+from perceptron.learners.fitting import fit
+from perceptron.learners.kernel import TOLERANCE
 from perceptron.learners.metric import fit_metric
+from perceptron.learners.task import Examples, Task, frozen
 
 CORNERS = np.array([[0.0, 0], [0, 1], [1, 0], [1, 1]])
 XOR = np.array([0, 1, 1, 0])
 
 
-def train(x, y, test=None, **changes):
-    options = {
-        "eta": 1.0,
-        "gamma": 0.0,
-        "margin": 1.0,
-        "learn_metric": True,
-        "rule": StopRule(30, 0, False),
-        "progress": Progress(),
-    }
-    return train_kernel(x, y, *(test or (x[:0], y[:0])), int(y.max()) + 1, **options | changes)
+def stopping(max_epochs, patience=0, keep_best=False):
+    return {"max_epochs": max_epochs, "patience": patience, "keep": "best" if keep_best else "last"}
+
+
+def train(x, y, test=None, learn_metric=True, rule=None, progress=None, **changes):
+    options = {"eta": 1, "metric": "learned" if learn_metric else "plain", **(rule or stopping(30))}
+    settings = Settings(learner="kernel", **options | changes)
+    parts = (Examples(frozen(rows), labels) for rows, labels in ((x, y), test or (x[:0], y[:0])))
+    return fit(Task(*parts, max(int(y.max()) + 1, 2), settings, progress or Progress(), 1.0))
 
 
 def blobs(rows=90, inputs=5, apart=1.5, seed=0):
@@ -31,33 +33,36 @@ def blobs(rows=90, inputs=5, apart=1.5, seed=0):
     return x + apart * np.eye(3, inputs)[y], y
 
 
-def textbook(x, y, everything, eta, gamma, margin, epochs):
+def textbook(x, y, everything, eta, gamma, margin, kernel, epochs):
     """After each epoch, the updates and all scores: summed afresh from the whole kernel matrix."""
-    kernel = (1 + gamma * ((everything[:, None] - x) ** 2).sum(axis=2) / 8) ** -8
-    heights = np.zeros((len(x), 3))
+    kernel = {
+        "rational": (1 + gamma * ((everything[:, None] - x) ** 2).sum(axis=2) / 8) ** -8,
+        "rbf": rbf_kernel(everything, x, gamma=gamma),
+        "polynomial": polynomial_kernel(everything, x, degree=2, gamma=gamma, coef0=1),
+    }[kernel]
+    coefficients = np.zeros((len(x), 3))
     for _ in range(epochs):
         updates = 0
         for row, true in enumerate(y):
-            scores = kernel[row] @ heights
+            scores = kernel[row] @ coefficients
             rival = max((each for each in range(3) if each != true), key=scores.__getitem__)
             lead = scores[true] - scores[rival]
             if lead <= (1 - TOLERANCE) * margin:
-                step = eta * (margin - lead) / 2 if margin else eta
-                heights[row, [true, rival]] += step, -step
+                step = eta * (margin - lead) / 2 / kernel[row, row] if margin else eta
+                coefficients[row, [true, rival]] += step, -step
                 updates += 1
-        yield updates, kernel @ heights
+        yield updates, kernel @ coefficients
 
 
 @pytest.mark.parametrize(("eta", "margin", "inputs"), [(1, 1, 5), (0.3, 2, 8), (0.5, 0, 3)])
-def test_every_epoch_matches_the_textbook(eta, margin, inputs):
+@pytest.mark.parametrize("kernel", ["rational", "rbf", "polynomial"])
+def test_every_epoch_matches_the_textbook(eta, margin, inputs, kernel):
     x, y = blobs(120, inputs)
-    options = {"eta": eta, "gamma": 0.3, "margin": margin}
-    found = train(
-        x[:90], y[:90], (x[90:], y[90:]), learn_metric=False, rule=StopRule(4, 0, False), **options
-    )
+    options = {"eta": eta, "gamma": 0.3, "margin": margin, "kernel": kernel}
+    found = train(x[:90], y[:90], (x[90:], y[90:]), learn_metric=False, rule=stopping(4), **options)
     updates, scores = zip(*textbook(x[:90], y[:90], x, epochs=4, **options), strict=True)
     right = np.argmax(scores, axis=2) == y
-    assert found.history.mistakes.tolist() == [0, *updates]
+    assert found.history.updates.tolist() == [0, *updates]
     assert found.history.train_correct.tolist() == [30, *right[:, :90].sum(axis=1)]
     assert found.history.test_correct.tolist() == [10, *right[:, 90:].sum(axis=1)]
     assert found.history.stop == "max_epochs"
@@ -67,7 +72,7 @@ def test_every_epoch_matches_the_textbook(eta, margin, inputs):
 @pytest.mark.parametrize("learn_metric", [True, False])
 @pytest.mark.parametrize("margin", [0, 1])
 def test_xor_is_solved_and_training_ends(learn_metric, margin):
-    rule = StopRule(10_000, 0, False)
+    rule = stopping(10_000)
     found = train(CORNERS, XOR, eta=0.1, margin=margin, learn_metric=learn_metric, rule=rule)
     assert found.train_predicted.tolist() == XOR.tolist()
     assert found.history.stop == "perfect"
@@ -76,11 +81,11 @@ def test_xor_is_solved_and_training_ends(learn_metric, margin):
 
 def test_patience_keeps_the_earliest_best_epoch():
     x, y = blobs(inputs=2)
-    found = train(x, y, gamma=0.2, rule=StopRule(100, 3, True))
+    found = train(x, y, gamma=0.2, rule=stopping(100, 3, True))
     history = found.history
     assert history.stop == "patience"
     assert history.kept_epoch == history.train_correct.argmax() == history.last_epoch - 3
-    stopped_there = train(x, y, gamma=0.2, rule=StopRule(history.kept_epoch, 0, False))
+    stopped_there = train(x, y, gamma=0.2, rule=stopping(history.kept_epoch))
     np.testing.assert_array_equal(found.model.scores(x), stopped_there.model.scores(x))
 
 
@@ -129,7 +134,7 @@ def test_awkward_tables_are_learned(case, learn_metric):
     x = AWKWARD[case](x, y)
     found = train(x[:120], y[:120], (x[120:], y[120:]), learn_metric=learn_metric)
     assert (found.test_predicted == y[120:]).mean() >= 0.95
-    assert 0 < found.model.gamma < np.inf
+    assert 0 < found.model.metric.gamma < np.inf
 
 
 @pytest.mark.filterwarnings("error")
@@ -157,20 +162,20 @@ def test_the_learned_metric_discounts_the_direction_in_which_a_class_spreads():
     y = np.arange(200) % 2
     along, across = np.random.default_rng(0).normal(size=(2, 200)) * [[10], [0.01]]
     x = np.column_stack([along + across + y, along - across - y])
-    transform = fit_metric(x, y, 0.0, True, Progress()).transform
+    transform = fit_metric(x, y, Settings(), Progress()).transform
     assert np.linalg.norm([1, -1] @ transform) > 2 * np.linalg.norm([1, 1] @ transform)
 
 
 @pytest.mark.parametrize("epochs", [1, 1000])
 @pytest.mark.parametrize("learn_metric", [True, False])
 def test_progress_adds_up_to_its_share(learn_metric, epochs):
-    progress, rule = Progress(), StopRule(epochs, 0, False)
+    progress, rule = Progress(), stopping(epochs)
     train(*blobs(), learn_metric=learn_metric, rule=rule, progress=progress.part(0.5))
     assert progress.done == pytest.approx(0.5)
 
 
 def test_a_cancelled_run_gives_no_result():
-    progress, endless = Progress(), StopRule(100_000, 0, False)
+    progress, endless = Progress(), stopping(100_000)
     threading.Timer(0.1, progress.cancel).start()
     with pytest.raises(CancelledError):
         train(*blobs(3000, apart=0), gamma=1e-4, rule=endless, progress=progress)
@@ -178,3 +183,13 @@ def test_a_cancelled_run_gives_no_result():
 
 def test_the_best_preset_reads_98_percent_of_unseen_letters():
     assert run(load("letters"), Settings.preset("best")).test_accuracy >= 0.98
+
+
+def test_components_are_the_principal_ones_of_the_training_rows():
+    x, y = blobs(inputs=12)
+    options = {"learn_metric": False, "gamma": 0.2}
+    projected = PCA(4).fit_transform(x)
+    expected = train(projected, y, **options).model.scores(projected)
+    np.testing.assert_allclose(
+        train(x, y, components=4, **options).model.scores(x), expected, atol=1e-3
+    )

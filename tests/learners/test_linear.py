@@ -14,6 +14,16 @@ from perceptron import InputError, Settings, load, run
 from perceptron.analysis.steps import Paging, steps_of
 from perceptron.core.dataset import Column, Dataset
 from perceptron.core.progress import CancelledError, Progress
+from perceptron.experiment.split import split_rows
+from perceptron.learners.fitting import fit
+from perceptron.learners.table import LEARNERS
+
+
+def weights_by_epoch(data, settings):
+    found = []
+    task = split_rows(data, settings).task()
+    fit(task, lambda _, epochs, place: found.append(epochs.model(place).w.tolist()))
+    return found
 
 
 def test_the_letter_file_is_the_published_one():
@@ -31,13 +41,13 @@ def test_a_against_b_splits_as_the_exercise_says(letters):
 @pytest.mark.parametrize("pair", ["AB", "HK", "OH", "VU"])
 @pytest.mark.parametrize(("init", "eta"), [("uniform", 0.2), ("zeros", 0.5), ("zeros", 0.1)])
 def test_every_epoch_equals_the_plain_loop(letters, pair, init, eta):
-    settings = Settings(classes=tuple(pair), init=init, eta=eta, max_epochs=12, seed=3)
+    settings = Settings(classes=tuple(pair), init=init, eta=eta, max_epochs=12, seed=3, keep="best")
     result = run(letters, settings)
     found, (train, test) = result.to_dict(), oracles.letter_rows(*pair)
     expected = oracles.weights_by_epoch(
         found["starting_weights"], train, eta, len(found["epochs"]) - 1
     )
-    assert result.epoch_weights[:, 0].tolist() == expected
+    assert weights_by_epoch(letters, settings) == expected
     assert [each["train_accuracy"] for each in found["epochs"]] == [
         oracles.accuracy(w, train) for w in expected
     ]
@@ -163,17 +173,17 @@ def test_the_template_trains_on_its_five_rows():
 def test_scaling_is_scikit_learns_on_training_rows(letters, scale, scaler):
     problem = run(letters, Settings(scale=scale)).problem
     expected = scaler().fit(letters.x[problem.train.rows]).transform(letters.x[problem.test.rows])
-    assert pytest.approx(expected) == problem.columns(problem.test).T
+    assert pytest.approx(expected) == problem.examples(problem.test).x
 
 
-@pytest.mark.parametrize("learner", ["classic", "averaged", "kernel"])
+@pytest.mark.parametrize("learner", LEARNERS)
 def test_test_rows_never_reach_the_model(awkward, learner):
     settings = Settings.preset("table", learner=learner)
     result, x = run(awkward, settings), awkward.x.copy()
     x[result.problem.test.rows, :2] += 1000
     changed = run(Dataset("t", awkward.columns, x, awkward.y, awkward.classes), settings)
     assert changed.standings(awkward.x) == pytest.approx(result.standings(awkward.x))
-    assert changed.problem.scaling[0, 1] == pytest.approx(
+    assert changed.problem.scaling.fill[1] == pytest.approx(
         np.nanmean(x[result.problem.train.rows, 1])
     )
 
@@ -214,7 +224,7 @@ def test_averaged_all_pairs_reaches_83_percent(letters):
     assert run(letters, settings).test_accuracy >= 0.83
 
 
-@pytest.mark.parametrize("preset", ["letters", "all-pairs", "best"])
+@pytest.mark.parametrize("preset", ["letters", "all-pairs", "best", "network"])
 def test_a_cancelled_run_gives_no_result(letters, preset):
     progress = Progress()
     progress.cancel()
@@ -240,6 +250,7 @@ def test_a_cancelled_run_gives_no_result(letters, preset):
         ({"split": "first:30000"}, "has 20,000 rows"),
         ({"split": "rows:1,2"}, "no training rows"),
         ({"features": "depth"}, "no feature"),
+        ({"classes": (), "expand": "product", "weights": "1"}, "needs 137 numbers"),
         ({"colour": "red"}, "no option"),
         ({"classes": (), "patience": 0, "max_epochs": 100_000}, "Lower max_epochs"),
     ],

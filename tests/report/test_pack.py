@@ -22,6 +22,7 @@ from perceptron.charts import comparison, features, grids, points
 from perceptron.charts.base import CLASS_COLOURS
 from perceptron.charts.training import accuracy_by_epoch, weight_bars
 from perceptron.core.progress import Progress
+from perceptron.learners.table import LEARNERS
 from perceptron.report.code import programs
 from perceptron.report.document import charts_of
 from perceptron.report.pack import pack, save
@@ -38,6 +39,7 @@ def files(awkward):
 
 def test_the_pack_holds_every_kind_of_file(files):
     charts = ("accuracy_by_epoch", "confusion", "confusion_naive_bayes", "comparison", "weights")
+    charts += ("loss_by_epoch",)
     sheets = ("epochs", "weights", "confusion", "confusion_naive_bayes", "predictions")
     assert set(files) == {
         *("report.html", "result.json", "predict.py", "perceptron_predict.m"),
@@ -85,7 +87,18 @@ def test_nothing_is_overwritten(files, tmp_path):
     ]
 
 
-@pytest.fixture(params=["letters", "votes with ties", "sums of zero", "text and gaps"])
+@pytest.fixture(
+    params=[
+        "letters",
+        "votes with ties",
+        "sums of zero",
+        "text and gaps",
+        "rest",
+        "argmax",
+        "products",
+        "network",
+    ]
+)
 def exported(request, letters, awkward, tmp_path):
     result = {
         "letters": lambda: run(letters, Settings(scale="range")),
@@ -94,6 +107,16 @@ def exported(request, letters, awkward, tmp_path):
         ),
         "sums of zero": lambda: run(load("or"), Settings.preset("lab", init="zeros", eta=0.5)),
         "text and gaps": lambda: run(awkward),
+        "rest": lambda: run(
+            awkward, Settings.preset("table", multiclass="rest", learner="logistic")
+        ),
+        "argmax": lambda: run(
+            load("iris"), Settings.preset("textbook", multiclass="argmax", bias="no")
+        ),
+        "products": lambda: run(load("xor"), Settings.preset("textbook", expand="product")),
+        "network": lambda: run(
+            awkward, Settings.preset("table", learner="network", expand="quadratic")
+        ),
     }[request.param]()
     save(programs(result), tmp_path)
     cells = result.data.decode(result.data.x[:400])
@@ -139,6 +162,12 @@ def test_every_chart_is_valid_and_has_a_title_and_tooltips():
         features.likelihood_curves(vote, 0, 1.0),
         grids.pair_map(studies.pair_accuracies(iris, settings, None, Progress())),
         comparison.eta_sweep(studies.sweep_eta(iris, settings, Progress()), "test"),
+        comparison.spread_bars(np.array([3.0, 5, 5, 90]), "Updates", "Updates", False),
+        *charts_of(
+            run(
+                iris, Settings.preset("letters", classes="virginica,versicolor", learner="logistic")
+            )
+        ).values(),
         comparison.accuracy_dots(iris.classes, vote.score.recall, "By class", "", "Class"),
     ]
     for chart in charts:
@@ -175,3 +204,20 @@ def test_no_cell_starts_a_formula_whatever_the_spreadsheets_separator(cells):
         for row in csv.reader(io.StringIO(text, newline=""), delimiter=separator):
             risky = [c for c in row if unicodedata.normalize("NFKC", c).strip()[:1] in list("=+-@")]
             assert all(re.fullmatch(r'[-+][\d,]+"?', each.strip()) for each in risky), row
+
+
+@pytest.mark.parametrize("learner", LEARNERS)
+def test_every_learner_has_a_pack_with_pictures_of_pixels(learner):
+    result = run(
+        load("digits"),
+        Settings.preset("table", learner=learner, classes="1,8,9", eta=0.001, max_epochs=1),
+    )
+    files = pack(result, "")
+    report = files["report.html"].decode()
+    assert json.loads(files["result.json"]) == result.to_dict()
+    assert (
+        ("The weights as pictures" in report) == ("predict.py" in files) == ("weights.csv" in files)
+    )
+    assert report.count(" as ", report.index("Wrong rows"), report.index("<h2>Data")) == min(
+        len(result.rows_where()), 60
+    )

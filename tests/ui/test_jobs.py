@@ -37,7 +37,9 @@ def test_a_run_that_nobody_waits_for_stops_and_is_not_cached(letters):
 
     def work(progress):
         try:
-            return run(letters, Settings(classes=(), patience=0, max_epochs=5000), progress)
+            return run(
+                letters, Settings(keep="best", classes=(), patience=0, max_epochs=5000), progress
+            )
         except CancelledError:
             ended.append("cancelled")
             raise

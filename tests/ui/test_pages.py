@@ -1,5 +1,7 @@
+import inspect
 import io
 import random
+import re
 
 import numpy as np
 import openpyxl
@@ -9,15 +11,17 @@ from streamlit.testing.v1 import AppTest
 from perceptron import Settings, load, run
 from perceptron.core.formatting import percent
 from perceptron.core.paths import APP_FOLDER
+from perceptron.learners import rules
+from perceptron.learners.table import LEARNERS
 from perceptron.sharing import link
 from perceptron.sources.built_in import BUILT_IN
 from perceptron.ui.navigation import TITLES
 from scripts.draw_fruit import FRUIT, draw
 
 VIEWS = {
-    "compare": ["sweep", "others"],
+    "compare": ["learners", "sweep", "repeat", "others"],
     "classify": ["draw", "photo", "table"],
-    "alphabet": ["all", "ladder"],
+    "alphabet": ["all"],
     "data": ["paste", "edit", "photos"],
 }
 LAB_TABLE = b"0.2,0.82,1\n0.4,0.85,1\n0.3,0.8,1\n0.15,0.7,-1\n0.1,0.6,-1\n"
@@ -378,3 +382,46 @@ def test_an_input_too_long_for_a_link_stays_in_the_session():
     long = "0.123456789 " * 900
     assert widget(put(app, "start", long), "start").value == long
     assert len(link.address("", link_of(app))) < 1000
+
+
+@pytest.mark.parametrize("learner", LEARNERS)
+@pytest.mark.parametrize(
+    "query", [{"data": "fruit"}, {"data": "iris", "multiclass": "rest", "expand": "product"}]
+)
+def test_every_page_works_with_every_learner_and_shows_no_nan(learner, query):
+    app = visit(learner=learner, max_epochs="20", **query)
+    for page in TITLES:
+        assert not turn_to(app, page).error
+        assert not re.search(
+            r"\b(nan|inf)\b", f"{text(app.markdown)} {figures(app)}", re.IGNORECASE
+        )
+
+
+def test_the_sidebar_holds_only_the_learners_settings():
+    def offered(**query):
+        app = visit(**query)
+        app.session_state["more"] = True
+        return {each.key for each in app.run().sidebar if getattr(each, "key", None)} & set(
+            Settings.declared()
+        )
+
+    assert {"step", "zero", "bias"} <= offered()
+    assert not {"margin", "gamma", "units", "multiclass"} & offered()
+    assert offered(learner="kernel", kernel="polynomial") - offered(learner="kernel") == {"degree"}
+    assert offered(learner="naive-bayes") == {"learner", "seed", "features", "split", "bayes"}
+
+
+def test_train_says_what_it_kept_and_offers_help_where_nothing_was_learned(letters):
+    curve = run(letters, Settings(classes="H,O")).epochs()["test_accuracy"]
+    said = text(visit(classes="H,O").markdown)
+    assert all(each in said for each in ("pocket", percent(curve[-1]), percent(curve[0])))
+    app = visit(classes="H,O", keep="best")
+    assert "little better than guessing" in text(app.warning)
+    assert figures(app.button("advice").click().run())["Test accuracy"] == "81.5%"
+    assert not app.warning
+
+
+def test_the_source_shown_is_the_rule_that_runs():
+    app = visit(learner="margin")
+    app.session_state["source code"] = True
+    assert inspect.getsource(rules.MARGIN.step).strip() == app.run().main.code[0].value

@@ -1,16 +1,20 @@
 """Parts that several pages show."""
 
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
+from perceptron.analysis.advice import advise, needs_advice
 from perceptron.analysis.separability import Separator, find_separator
 from perceptron.charts.grids import confusion_matrix
 from perceptron.core.formatting import counted, percent
 from perceptron.core.options import Names
+from perceptron.core.settings import Settings
 from perceptron.experiment.metrics import Score
 from perceptron.experiment.result import Result
-from perceptron.report import tables
+from perceptron.learners import fitting
+from perceptron.report import pictures, tables, words
 from perceptron.ui import components, display, navigation
 from perceptron.ui.state import widgets
 from perceptron.ui.state.state import State
@@ -36,6 +40,8 @@ def accuracies(result: Result) -> Any:
     values["Training accuracy"] = percent(result.train_accuracy)
     if result.history is not None:
         values["Epochs"] = f"{result.history.last_epoch:,}"
+    if result.updates is not None:
+        values["Updates"] = f"{result.updates:,}"
     if result.tied is not None:
         values["Tied votes"] = f"{result.tied.sum():,}"
     return display.figures(
@@ -43,6 +49,7 @@ def accuracies(result: Result) -> Any:
         {
             "Test accuracy": "The share right of the rows that training never saw.",
             "Epochs": "An epoch is one pass through the training rows.",
+            "Updates": "How many times a row changed the weights.",
         },
     )
 
@@ -73,8 +80,32 @@ def _listed_rows(state: State, result: Result, cell: tuple[int, int] | None) -> 
         if cell is not None:
             which = f"of class {result.classes[cell[0]]} answered as {result.classes[cell[1]]}"
         display.say(f"{counted(len(places), result.problem.scored_on + ' row')} {which}.")
+        if gallery := pictures.of_rows(result, places):
+            st.html(gallery)
         if len(places):
             display.long_table(tables.answered_rows(result, display.first_rows(places)), 7)
+
+
+def advice(state: State, result: Result) -> None:
+    if not needs_advice(result):
+        return
+    key = (result.data.digest, result.settings)
+    found = compute("Looking for what would help", key, partial(advise, result))
+    st.warning(display.plain(words.little_better(result, found)))
+    if found.changes:
+        st.button(
+            found.action, "advice", on_click=state.change, kwargs=found.changes, type="primary"
+        )
+
+
+def source_code(settings: Settings) -> None:
+    folded = st.expander(
+        f"{settings.method.title}: the code that runs", key="source code", on_change="rerun"
+    )
+    if folded.open:
+        folded.caption(f"{settings.method.sentence} This is its real source, not a sketch.")
+        for code in fitting.source_code(settings.learner):
+            folded.code(code)
 
 
 def separator_of(result: Result) -> Separator | None:

@@ -17,10 +17,8 @@ from perceptron.ui.state.widgets import bound, setting
 
 _ETAS = (0.001, 0.002, 0.005, 0.01, 0.02, *(step / 20 for step in range(1, 21)))
 _UP_FRONT = ("classes", "learner", "eta", "seed")
-_KERNEL_ONLY = ("gamma", "margin", "metric")
-_LINEAR_ONLY = ("init", "weights", "zero")
 _STRICT_OR_NOT = (
-    "letters waits 10 epochs for a gain and keeps the best weights; "
+    "letters waits 10 epochs for a gain and keeps the pocket's weights; "
     "letters-strict stops at the first epoch with no gain and keeps the last."
 )
 _TEMPLATE_ROWS = 11
@@ -45,13 +43,18 @@ def show(state: State) -> None:
 
 def _settings(state: State, data: Dataset) -> None:
     _classes(state, data)
-    _eta_and_seed(state)
+    learner = Settings.from_text({name: state.query[name] for name in ("learner", "kernel")})
+    if learner.uses("eta") or not Settings.declared()["eta"].accepts(state.query["eta"]):
+        _eta_and_seed(state)
+    else:
+        setting(state, "seed")
     setting(state, "learner")
+    caption(learner.method.sentence)
     _presets(state, data)
     folded = st.expander("More settings", key="more", on_change="rerun")
     if folded.open:
         with folded:
-            _other_settings(state, data)
+            _other_settings(state, data, learner)
 
 
 def _classes(state: State, data: Dataset) -> None:
@@ -117,20 +120,18 @@ def _eta_and_seed(state: State) -> None:
 
 def _presets(state: State, data: Dataset) -> None:
     if data.preset == "letters":
-        offered = ["letters", "letters-strict", "all-pairs", "best"]
+        offered = ["letters", "letters-strict", "textbook", "all-pairs", "best", "network"]
     else:
-        offered = [
-            "lab",
-            *["lab-template"] * (len(data.y) >= _TEMPLATE_ROWS and len(data.classes) == 2),
-            "table",
-        ]
+        offered = ["lab", "lab-template", "textbook", "table"]
+        if len(data.y) < _TEMPLATE_ROWS or len(data.classes) > 2:
+            offered.remove("lab-template")
     current = state.preset
 
     def choose(name: str | None) -> None:
         # A click on the lit preset unlights it; that means "apply it again".
         state.choose_preset(name or current or offered[0])
 
-    options = offered + [current] * (current is not None and current not in offered)
+    options = offered if current is None or current in offered else [*offered, current]
     bound(
         st.pills,
         PRESET.label,
@@ -147,12 +148,15 @@ def _presets(state: State, data: Dataset) -> None:
         caption(PRESETS[current].summary if current else "Your settings differ from every preset.")
 
 
-def _other_settings(state: State, data: Dataset) -> None:
-    idle = _LINEAR_ONLY if state.query["learner"] == "kernel" else _KERNEL_ONLY
-    for name in Settings.declared():
+def _other_settings(state: State, data: Dataset, learner: Settings) -> None:
+    """Those that the learner uses. One that is invalid stays until it is mended."""
+    idle = [] if state.many_classes else ["multiclass"]
+    for name, option in Settings.declared().items():
         if name == "features":
             features_widget(state, data)
-        elif name not in (*_UP_FRONT, *idle):
+        elif name in _UP_FRONT:
+            continue
+        elif (learner.uses(name) and name not in idle) or not option.accepts(state.query[name]):
             setting(state, name)
 
 

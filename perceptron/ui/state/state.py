@@ -19,6 +19,7 @@ from perceptron.sharing.own_table import (
 )
 from perceptron.sources.built_in import load_built_in
 
+_FOR_ALL_LETTERS = ("all-pairs", "best", "network")
 _OUTSIDE_PRESETS = ("classes", "features", "eta", "seed", "weights", "bayes")
 
 
@@ -82,7 +83,7 @@ class State:
         settings, keep = link.preset_for(data, name), ["seed"]
         if data is None or data.preset != "letters":
             keep += ["classes", "features"]
-        elif settings.classes:
+        elif name not in _FOR_ALL_LETTERS:
             self.choose_pair(*self.pair)
             keep += ["classes", "features"]
         else:

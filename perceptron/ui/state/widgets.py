@@ -1,10 +1,12 @@
 """Streamlit's widgets, bound to the state."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import streamlit as st
 
+from perceptron.core.dataset import Notation
 from perceptron.core.options import Choice, Names, Option, Real, Whole
 from perceptron.core.settings import Settings
 from perceptron.ui.state.binding import bind
@@ -37,11 +39,11 @@ def option_widget(
     widget: Callable[..., Any] = st.text_input
     current: Any = text
     if isinstance(kind, Choice):
-        widget, details = st.selectbox, {"options": kind.values, **details}
+        widget, details = st.selectbox, {"options": list(kind.values), **details}
     elif isinstance(kind, Whole | Real):
         # A box for whole numbers would turn a typed 2.7 into 2 without a word.
         step = 1.0 if isinstance(kind, Whole) else 0.05
-        widget, current = st.number_input, float(text)
+        widget, current = st.number_input, _number(text)
         details = {"step": step, "format": "%g", **details}
     elif isinstance(kind, Names) and "options" in details:
         # A name that the data lacks is listed too, so that it can be taken out.
@@ -57,6 +59,11 @@ def option_widget(
         help=option.help,
         **details,
     )
+
+
+def _number(text: str) -> float | None:
+    number = Notation("point").read(text)
+    return number if math.isfinite(number) else None
 
 
 def setting(state: State, name: str, key: str = "", **details: Any) -> None:

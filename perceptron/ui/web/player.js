@@ -56,7 +56,8 @@ function writeLines(parent, lines) {
 function stepAt(data, mistakesBefore, position) {
   const i = position - data.first - 1;
   if (i < 0) return null;
-  const place = i % data.x.length;
+  const place = data.places[i];
+  const output = Math.sign(data.sums[i]) || (data.zeroIsPositive ? 1 : -1);
   const tidy = (weights) => weights.map((w, input) => withoutNoise(w, data.stepSizes[input]));
   return {
     epoch: Math.floor((position - 1) / data.epochRows) + 1,
@@ -66,6 +67,8 @@ function stepAt(data, mistakesBefore, position) {
     x: data.x[place],
     target: data.targets[place],
     sum: data.sums[i],
+    output,
+    wrong: output !== data.targets[place],
     error: data.errors[i],
     before: tidy(data.weights[mistakesBefore[i]]),
     after: tidy(data.weights[mistakesBefore[i + 1]]),
@@ -74,9 +77,26 @@ function stepAt(data, mistakesBefore, position) {
 
 // The arithmetic
 
+/** The rule's own formula for e, and then the same with this step's numbers in it. */
+function errorLine(data, step, sum) {
+  const { when, error: formula } = data.rule;
+  if (!formula) return `e = ${number(step.error)}`;
+  if (when && !step.error) return `e = 0, since the rule moves only if ${when}`;
+  const length = step.x.reduce((total, value) => total + value * value, data.biasInput);
+  const values = { d: step.target, y: step.output, sum, eta: data.eta, margin: data.margin, "|x|²": length };
+  const filled = (texts) =>
+    formula.replace(/\|x\|²|\b(d|y|sum|eta|margin)\b/g, (name) => bracketed(texts[Object.keys(values).indexOf(name)]));
+  // The formula is the server's own text, never a visitor's.
+  const work = (numbers) =>
+    Function("exp", "min", `return ${filled(numbers.map((each) => `(${each})`)).replaceAll("×", "*").replaceAll("−", "-")}`)(Math.exp, Math.min);
+  const worked = formula === "d" ? "" : ` = ${filled(enoughDigits(Object.values(values), work, step.error))}`;
+  return `${when ? `${when}, so ` : ""}e = ${formula}${worked} = ${number(step.error)}`;
+}
+
 function writeStep(find, data, step) {
   const names = [...data.inputs.map((_, i) => `w${i + 1}`), "b"];
-  find("#outcome").className = step?.error ? "wrong" : "";
+  const { when, error: formula } = data.rule;
+  find("#outcome").className = step?.wrong ? "wrong" : "";
   if (!step) {
     find("#where").textContent = "Before the first step";
     find("#point").textContent = "The starting weights:";
@@ -85,42 +105,42 @@ function writeStep(find, data, step) {
     return writeLines(find("#updates"), [
       "1. Multiply each input x by its weight w, and add them up with the bias b.",
       `2. Output y = +1 if that sum is ${data.zeroIsPositive ? "≥" : ">"} 0, and otherwise −1.`,
-      "3. Compare with the target d: the error is e = d − y.",
-      "4. Add eta × e × x to each weight, and eta × e to the bias.",
+      `3. Compare with the target d: ${when ? `if ${when}, ` : ""}e = ${formula || "the rule's own"}${when ? ", and otherwise 0" : ""}.`,
+      `4. Add eta × e × x to each weight${data.biasInput ? ", and eta × e to the bias" : ""}.`,
     ]);
   }
   const { x, target, error, before, after } = step;
   const sum = withoutNoise(step.sum, x.reduce((size, value, i) => size + Math.abs(value) * data.stepSizes[i], data.eta));
-  const y = target - error;
+  const y = step.output;
   const few = x.length <= 4;
   const values = few ? x.map((value, i) => `${data.inputs[i]} = ${number(value)}`).join(", ") + ", " : "";
   const addUp = (v) => x.reduce((total, _, i) => total + v[i] * v[x.length + i], 0) + v.at(-1);
   const terms = enoughDigits([...x, ...before], addUp, sum).map(bracketed);
   const products = x.map((_, i) => `${terms[i]} × ${terms[x.length + i]}`);
   const rounded = sum !== step.sum && y > 0 !== data.zeroIsPositive;
-  const formula = few ? x.map((_, i) => `x${i + 1} × w${i + 1}`).join(" + ") : "x1 × w1 + x2 × w2 + …";
+  const symbols = few ? x.map((_, i) => `x${i + 1} × w${i + 1}`).join(" + ") : "x1 × w1 + x2 × w2 + …";
   const test = data.zeroIsPositive ? (y > 0 ? "≥" : "<") : y > 0 ? ">" : "≤";
   find("#where").textContent = `Epoch ${count(step.epoch)}, step ${count(step.inEpoch)} of ${count(data.epochRows)}`;
   find("#point").textContent =
     `Row ${count(data.rows[step.place] + 1)}${data.scaled ? ", scaled" : ""}: ${values}` +
     `class ${data.classes[target > 0 ? 0 : 1]}, so the target d = ${signed(target)}.`;
   writeLines(find("#lines"), [
-    `sum = ${formula} + b`,
+    `sum = ${symbols} + b`,
     `= ${products.join(" + ")} + ${terms.at(-1)} = ${number(sum)}`,
     rounded
       ? `y = ${signed(y)}: on paper the sum is 0, but a computer's rounding leaves it just ${y > 0 ? "above" : "below"}`
       : `y = ${signed(y)}, because the sum is ${test} 0`,
-    `e = d − y = ${term(target)} − ${term(y)} = ${number(error)}`,
+    errorLine(data, step, sum),
   ]);
-  find("#outcome").textContent = error
-    ? "Wrong, so each weight moves by eta × e × its input:"
-    : "Right, so e is 0 and no weight moves:";
+  const verdict = step.wrong ? `Wrong, ${error ? "so" : "but"}` : `Right, ${error ? "but" : "so"}`;
+  find("#outcome").textContent = `${verdict} ${error ? "each weight moves by eta × e × its input" : "e is 0 and no weight moves"}:`;
   writeLines(
     find("#updates"),
     names.map((name, i) => {
-      const update = ([w, eta, input]) => w + eta * error * input;
-      const [w, eta, input] = enoughDigits([before[i], data.eta, x[i] ?? 1], update, after[i]);
-      return `${name} = ${w} + ${eta} × ${term(error)}${i < x.length ? ` × ${bracketed(input)}` : ""} = ${number(after[i])}`;
+      if (i === x.length && !data.biasInput) return `b stays ${number(after[i])}`;
+      const update = ([w, eta, e, input]) => w + eta * e * input;
+      const [w, eta, e, input] = enoughDigits([before[i], data.eta, error, x[i] ?? 1], update, after[i]);
+      return `${name} = ${w} + ${eta} × ${bracketed(e)}${i < x.length ? ` × ${bracketed(input)}` : ""} = ${number(after[i])}`;
     }),
   );
 }
@@ -254,7 +274,7 @@ function drawPlane(svg, data, step, zoomOut) {
   }
   if (step) {
     const [cx, cy] = pixel(step.x);
-    parts.push(shape("circle", { id: "current", cx, cy, r: r + 8, fill: "none", stroke: step.error ? WRONG : "currentColor", "stroke-width": 3 }));
+    parts.push(shape("circle", { id: "current", cx, cy, r: r + 8, fill: "none", stroke: step.wrong ? WRONG : "currentColor", "stroke-width": 3 }));
   }
   svg.setAttribute("height", height);
   svg.replaceChildren(...parts);
@@ -367,6 +387,7 @@ export default function ({ data: sent, parentElement: root, setStateValue }) {
     if (action && event.target.tagName === "BUTTON") action();
   };
   Object.assign(find("#scrub"), { min: first, max: last, oninput: (event) => go(+event.target.value) });
+  find("#mistake").textContent = data.mistakeDriven ? "Next mistake" : "Next update";
   find("#zoom").hidden = !data.window;
   find("#zoom input").checked = preferences.zoom;
   find("#speed").value = preferences.speed;
@@ -380,7 +401,7 @@ export default function ({ data: sent, parentElement: root, setStateValue }) {
   find("#ticks").setAttribute("viewBox", `${first - data.first} 0 ${last - first} 1`);
   find("#ticks path").setAttribute("d", data.errors.map((error, i) => (error ? `M${i + 1} 0v1` : "")).join(""));
   find("#paging").textContent =
-    `Each tick is a mistake. The slider covers epochs ${epochOf(first)} to ${epochOf(last)}` +
+    `Each tick is an update. The slider covers epochs ${epochOf(first)} to ${epochOf(last)}` +
     (whole ? "." : ` of ${epochOf(data.total)}; playing or stepping past its end turns the page.`);
 
   const resizing = new ResizeObserver(render);

@@ -1,0 +1,97 @@
+"""From a table's rows to a learner's inputs: filled in, scaled, and with any added products.
+
+Filling and scaling are learned from the training rows.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from perceptron.core.arrays import Floats, Ints
+from perceptron.learners.compiling import compiled
+
+
+class Scaling(NamedTuple):
+    """A missing value becomes `fill`, its input's mean; then value -> (value - offset) / spread."""
+
+    fill: Floats
+    offset: Floats
+    spread: Floats
+
+    def filled(self, x: Floats) -> Floats:
+        """In the features' own units."""
+        return np.where(np.isnan(x), self.fill, x)
+
+    def scaled(self, x: Floats, rows: Ints) -> Floats:
+        found = np.empty((len(rows), x.shape[1]))
+        _scale(x, rows, self, found)
+        return found
+
+    def unscaled(self) -> "Scaling":
+        return Scaling(self.fill, np.zeros(len(self.fill)), np.ones(len(self.fill)))
+
+
+def fit_scaling(x: Floats, rows: Ints, method: str) -> Scaling:
+    low, high, total, count, squares = figures = np.zeros((5, x.shape[1]))
+    low[:], high[:] = np.inf, -np.inf
+    _add_up(x, rows, figures)
+    low[count == 0] = high[count == 0] = 0.0
+    mean = np.where(low < high, total / np.maximum(count, 1), low)
+    offset, spread = np.zeros(len(mean)), np.zeros(len(mean))
+    if method == "range":
+        offset, spread = low.copy(), high - low
+    elif method == "standard":
+        _add_squares(x, rows, mean, squares)
+        offset, spread = mean, np.sqrt(squares / len(rows))
+    return Scaling(mean, offset, np.where(spread > 0, spread, 1.0))
+
+
+@compiled()
+def _add_up(x: Floats, rows: Ints, figures: Floats) -> None:
+    low, high, total, count = figures[0], figures[1], figures[2], figures[3]
+    for row in rows:
+        values = x[row]
+        for i in range(len(values)):
+            value, known = values[i], not math.isnan(values[i])
+            low[i] = value if value < low[i] else low[i]
+            high[i] = value if value > high[i] else high[i]
+            total[i] += value if known else 0.0
+            count[i] += known
+
+
+@compiled()
+def _add_squares(x: Floats, rows: Ints, mean: Floats, squares: Floats) -> None:
+    for row in rows:
+        values = x[row]
+        for i in range(len(values)):
+            gap = values[i] - mean[i]
+            squares[i] += 0.0 if math.isnan(gap) else gap * gap
+
+
+@compiled()
+def _scale(x: Floats, rows: Ints, scaling: Scaling, found: Floats) -> None:
+    fill, offset, spread = scaling
+    for place in range(len(rows)):
+        values, into = x[rows[place]], found[place]
+        for i in range(len(values)):
+            into[i] = ((fill[i] if math.isnan(values[i]) else values[i]) - offset[i]) / spread[i]
+
+
+def products(inputs: int, expand: str) -> tuple[Ints, Ints]:
+    """The two factors of each added input."""
+    first, second = np.triu_indices(0 if expand == "none" else inputs, int(expand == "product"))
+    return first, second
+
+
+def expanded(x: Floats, expand: str) -> Floats:
+    if expand == "none":
+        return x
+    first, second = products(x.shape[1], expand)
+    return np.hstack([x, x[:, first] * x[:, second]])
+
+
+def expanded_names(names: Sequence[str], expand: str) -> tuple[str, ...]:
+    pairs = zip(*products(len(names), expand), strict=True)
+    return (*names, *(f"{names[a]}²" if a == b else f"{names[a]} × {names[b]}" for a, b in pairs))

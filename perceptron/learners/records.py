@@ -1,0 +1,73 @@
+"""What the linear loop writes down beside training: epochs, the average, the pocket and a trace."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from perceptron.core.arrays import Floats, Ints
+from perceptron.learners.compiling import inner
+from perceptron.learners.pocket import NO_POCKET, UPDATE, WRONG, Pocket, offer
+from perceptron.learners.visits import STEPS, UPDATES, Visits
+
+_NO_ROWS, _NO_COUNTS = np.empty((0, 0)), np.empty((0, 0), np.int64)
+
+
+class Records(NamedTuple):
+    """A part that is not wanted is an empty array."""
+
+    bias_input: float
+    lag: Floats  # the sum of each update times the steps before it; see `end_epoch`
+    pocket: Pocket = NO_POCKET
+    weights: Floats = _NO_ROWS  # after each epoch, those that answer
+    counts: Ints = _NO_COUNTS
+    pockets: Floats = _NO_ROWS
+    trace: Floats = _NO_ROWS  # each step's row, sum and step
+    first_traced: int = 0
+
+    def with_room(self, epochs: int, size: int) -> "Records":
+        weights, counts = np.empty((epochs, size)), np.empty((epochs, 2), np.int64)
+        return Records(*self[:3], weights, counts, np.empty((epochs, len(self.pocket.best))))
+
+    def with_trace(self, steps: int, visits: Visits) -> "Records":
+        return self._replace(trace=np.empty((steps, 3)), first_traced=int(visits.counts[STEPS]))
+
+    def traced(self, visits: Visits) -> Floats:
+        return self.trace[: visits.counts[STEPS] - self.first_traced].T
+
+    def pocket_after(self, epoch: int) -> tuple[Floats, int] | None:
+        if not len(self.pocket.best):
+            return None
+        return self.pockets[epoch, :WRONG].copy(), int(self.pockets[epoch, UPDATE])
+
+
+@inner
+def note_step(
+    records: Records, visits: Visits, x: Floats, row: int, total: float, step: float, w: Floats
+) -> None:
+    steps_before = visits.counts[STEPS]
+    if len(records.trace):
+        entry = records.trace[steps_before - records.first_traced]
+        entry[0], entry[1], entry[2] = row, total, step
+    if step != 0 and len(records.lag):
+        add_row(records.lag, steps_before * step, x[row], records.bias_input)
+    if step != 0 and len(records.pocket.best):
+        offer(records.pocket, x, w, step, visits.counts[UPDATES] + 1)
+
+
+@inner
+def add_row(w: Floats, step: float, x: Floats, bias_input: float) -> None:
+    for i in range(len(x)):
+        w[i] += step * x[i]
+    w[len(x)] += step * bias_input
+
+
+@inner
+def end_epoch(records: Records, visits: Visits, epoch: int, w: Floats) -> None:
+    """The mean of all the weights held after n steps is w - lag / n, at no cost on right rows."""
+    steps = visits.counts[STEPS]
+    records.counts[epoch, STEPS], records.counts[epoch, UPDATES] = steps, visits.counts[UPDATES]
+    for i in range(len(w)):
+        lag = records.lag[i] if len(records.lag) else 0.0
+        records.weights[epoch, i] = w[i] - lag / max(steps, 1)
+    for i in range(len(records.pocket.best)):
+        records.pockets[epoch, i] = records.pocket.best[i]

@@ -1,0 +1,85 @@
+"""What a learner is given."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from perceptron.core.arrays import Floats, Ints
+from perceptron.core.errors import InputError
+from perceptron.core.progress import Progress
+from perceptron.core.settings import Settings
+
+
+class Examples(NamedTuple):
+    x: Floats  # rows by inputs, filled in and scaled
+    y: Ints  # each row's class, from 0. Of two classes, 0 is the target +1.
+
+    @property
+    def targets(self) -> Floats:
+        return 1.0 - 2.0 * self.y
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    train: Examples  # in the order of their first visit
+    test: Examples  # only ever scored
+    classes: int
+    settings: Settings
+    progress: Progress
+    largest: float  # No training input is further from 0.
+    levels: tuple[int, ...] = ()  # for each input, its number of possible values, or 0
+    units: Floats | float = 1.0  # for a learner that takes inputs unscaled: what scaling divides by
+    pocket_allowed: bool = True  # not where several learners are judged together, epoch by epoch
+
+    @property
+    def inputs(self) -> int:
+        return int(self.train.x.shape[1])
+
+    @cached_property
+    def class_rows(self) -> list[Ints]:
+        """Each class's places among the training rows."""
+        return [np.flatnonzero(self.train.y == each) for each in range(self.classes)]
+
+    def pair(self, plus: int, minus: int, progress: Progress) -> "Task":
+        """With no test rows."""
+        (x, y), rows = self.train, np.concatenate([self.class_rows[plus], self.class_rows[minus]])
+        rows.sort()
+        train = Examples(frozen(x.take(rows, axis=0)), (y[rows] == minus) * 1)
+        return Task(train, Examples(x[:0], y[:0]), 2, self.settings, progress, self.largest)
+
+    def against_rest(self, plus: int) -> "Task":
+        train, test = (Examples(part.x, (part.y != plus) * 1) for part in (self.train, self.test))
+        return replace(self, train=train, test=test, classes=2, pocket_allowed=False)
+
+
+def frozen(x: Floats) -> Floats:
+    """Numba compiles a loop once for writable arrays and again for others, so rows never are."""
+    view = np.ascontiguousarray(x, np.float64).view()
+    view.flags.writeable = False
+    return view
+
+
+def starting_weights(settings: Settings, inputs: int, vectors: int = 1) -> Floats:
+    """Vectors by weights, the bias last. Without a bias it is 0, or else a typed constant."""
+    shape, typed = (vectors, inputs + 1), settings.weights
+    if typed:
+        if len(typed) != inputs + 1 and (settings.bias, len(typed)) != ("no", inputs):
+            raise InputError(
+                f"weights needs {inputs + 1} numbers ({inputs} inputs, then the bias), "
+                f"not {len(typed)}."
+            )
+        return np.tile([*typed, 0.0][: inputs + 1], (vectors, 1))
+    if settings.init == "zeros":
+        return np.zeros(shape)
+    return _drawn(settings.init, settings.seed, shape, settings.bias == "yes").copy()
+
+
+@lru_cache(8)  # Every pair of classes starts from the same.
+def _drawn(init: str, seed: int, shape: tuple[int, int], bias: bool) -> Floats:
+    random = np.random.default_rng(seed)
+    drawn = random.uniform(-1, 1, shape) if init == "uniform" else random.standard_normal(shape)
+    if not bias:
+        drawn[:, -1] = 0
+    return drawn
