@@ -132,7 +132,7 @@ class Settings(Options):
     multiclass: str = option(
         "pairs",
         Choice(("pairs", "rest", "argmax")),
-        "More than two classes",
+        "Many classes by",
         "Pairs: a model for each pair, and a vote. Rest: each class against the others. "
         "Argmax: a weight vector for each class, trained together.",
     )

@@ -31,7 +31,7 @@ _ABOUT_DATA = (
     *("data", "file", "upload", "offered", *TableOptions.declared()),
     *("guessed", "edits", "fingerprint", "table"),
 )
-VIEWS = ("compare_view", "classify_view", "alphabet_view", "data_view")
+VIEWS = ("compare_view", "classify_view", "alphabet_view", "data_view", "check_view")
 NEW_ROWS_OPTIONS = ("header", "separator", "decimal", "missing", "skip", "sheet", "encoding")
 # The pages' own inputs. Each page checks those that it uses.
 INPUTS = (
@@ -47,7 +47,8 @@ INPUTS = (
         "across",
         "up",
     ),
-    *("row", "values", "pasted", "strokes", "photo", "start", "printed", "new_rows"),
+    *("row", "values", "pasted", "strokes", "photo", "new_rows"),
+    *("exercise", "start", "printed", "corrections", "answers", "printouts"),
     *(f"new_{name}" for name in NEW_ROWS_OPTIONS),
 )
 _ORDER = ("v", "data", *Settings.declared(), *VIEWS, *INPUTS, *_ABOUT_DATA[1:])
