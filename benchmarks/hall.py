@@ -17,7 +17,8 @@ from perceptron.core.formatting import percent
 
 VISITORS, PAUSE, SECONDS = 60, 2.0, 40
 RERUNS, RERUNNERS = 10_000, 4
-PAGES = ("", "compare", "classify", "steps", "bayes", "check", "alphabet", "data", "lessons")
+WITH_ETA = ("", "compare", "classify", "steps", "bayes", "alphabet")
+PAGES = (*WITH_ETA, "check", "data", "lessons")
 
 
 @dataclass
@@ -37,8 +38,8 @@ class Log:
 
 
 async def _act(visitor: Visitor, chance: random.Random, values: dict[str, Any]) -> float:
-    """One time in three, turn to another page; otherwise try an eta that nobody has."""
-    if chance.random() < 1 / 3:
+    """Try an eta that nobody has. One time in three, or where there is no eta, turn the page."""
+    if chance.random() < 1 / 3 or visitor.page not in WITH_ETA:
         return await visitor.open(chance.choice(PAGES))
     values["eta"] = chance.uniform(0.01, 1)
     return await visitor.change("eta", double_value=values["eta"])

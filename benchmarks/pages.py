@@ -12,7 +12,7 @@ from pathlib import Path
 
 from playwright.sync_api import Browser
 
-from benchmarks.hall import PAGES
+from benchmarks.hall import WITH_ETA
 from benchmarks.server import CHART_MARKS, Server, chromium, serving, settle
 from benchmarks.timing import Row
 from benchmarks.visitor import visiting
@@ -21,10 +21,10 @@ from perceptron.core.paths import APP_FOLDER
 CHANGES = 30
 INPUTS = {"letters, A and B": "", "fruit": "data=fruit", "all 26 letters": "preset=all-pairs"}
 
-# From the key press until a frame is painted with new data in the last chart, the weights.
+# From the key press until a frame is painted with new data in the chart of the sums.
 _REDRAW = """() => new Promise((done) => {
     const charts = () => [...document.querySelectorAll('[data-testid="stVegaLiteChart"]')];
-    const bars = () => charts().at(-1).innerHTML;
+    const bars = () => charts().find((c) => c.textContent.includes("pull apart"))?.innerHTML ?? "";
     const before = bars();
     addEventListener("keydown", () => {
         const start = performance.now();
@@ -33,6 +33,16 @@ _REDRAW = """() => new Promise((done) => {
         look();
     }, { once: true, capture: true });
 })"""
+# From the tap until a frame is painted in which the player holds another run.
+_FOLLOW = """(player) => void (window.followed = new Promise((done) => {
+    const before = player.state.id;
+    addEventListener("pointerup", () => {
+        const start = performance.now();
+        const look = () => player.state.id !== before
+            ? setTimeout(() => done(performance.now() - start)) : requestAnimationFrame(look);
+        look();
+    }, { once: true, capture: true });
+}))"""
 
 
 async def _cpu_a_change(server: Server, page: str, query: str, changes: int = CHANGES) -> float:
@@ -71,6 +81,21 @@ def _redraw(server: Server, browser: Browser) -> Row:
     )
 
 
+def _tap(server: Server, browser: Browser) -> Row:
+    page = browser.new_page(viewport={"width": 1366, "height": 900})
+    page.goto(f"{server.url}steps?data=moons&points=200&position=end")
+    page.wait_for_selector("#ending:has-text('Finished')")
+    times = []
+    for tap in range(15):
+        page.wait_for_timeout(700)
+        page.locator("#player").evaluate(_FOLLOW)
+        page.locator("#picture").click(position={"x": 60 + 35 * tap, "y": 12})
+        times.append(page.evaluate("window.followed") / 1000)
+    page.close()
+    remark = f"from the tap to the new run's frame; slowest {max(times) * 1000:.0f} ms"
+    return Row("Add a point", "page", "200 points", statistics.median(times), remark=remark)
+
+
 def _starts(browser: Browser) -> Iterator[Row]:
     """On a copy where Numba cannot write beside the source, and so uses the user's cache."""
     with tempfile.TemporaryDirectory() as folder:
@@ -102,7 +127,7 @@ def rows() -> Iterator[Row]:
     with serving(Path(__file__).parent / "baseline" / "app.py") as server:
         usual = asyncio.run(_cpu_a_change(server, "", ""))
     with serving() as server:
-        for page in PAGES:
+        for page in WITH_ETA:
             for name, query in INPUTS.items():
                 if name == "all 26 letters" and page not in ("", "compare", "classify", "bayes"):
                     continue
@@ -115,5 +140,6 @@ def rows() -> Iterator[Row]:
                 yield Row(f"/{page}, CPU for a new eta", "page", name, seconds, *peer)
         with chromium() as browser:
             yield _redraw(server, browser)
+            yield _tap(server, browser)
     with chromium() as browser:
         yield from _starts(browser)

@@ -56,7 +56,8 @@ def every_pair(state: State, settings: Settings) -> None:
         state.choose_pair(*pair)
         navigation.go_to("train", state)
 
-    display.draw_grid(pair_map(found), "pairs", (), open_pair)
+    with display.room_for(len(found.classes), "pairs"):
+        display.draw_grid(pair_map(found), "pairs", (), open_pair)
 
 
 def all_at_once(state: State, settings: Settings) -> None:
@@ -64,7 +65,8 @@ def all_at_once(state: State, settings: Settings) -> None:
     display.caption(words.setup(result))
     results.accuracies(result)
     display.say(words.why_it_stopped(result))
-    results.confusion_with_rows(state, result)
+    results.confusion(state, result)
+    results.listed_rows(state, result)
     left, right = display.side_by_side()
     with left:
         subtitle = f"The share of each class's {result.problem.scored_on} rows answered right"

@@ -9,7 +9,7 @@ from perceptron.learners.naive_bayes import GaussianBayes
 from perceptron.report import remarks, words
 from perceptron.report.bayes import value_counts, working
 from perceptron.ui import display, frame
-from perceptron.ui.panels import results, rows, sidebar
+from perceptron.ui.panels import controls, results, rows
 from perceptron.ui.state import widgets
 from perceptron.ui.state.state import State
 
@@ -65,9 +65,8 @@ def draw(state: State) -> None:
                 [place] = places = [data.inputs.index(name)]
                 display.draw(likelihood_curves(result, place, point[place]))
         if len(result.data.features) > 2:
-            sidebar.features_widget(
+            controls.features(
                 state,
-                result.data,
                 "plane features",
                 label="Features: pick two to see both boundaries",
             )

@@ -6,6 +6,7 @@ from perceptron.analysis import studies
 from perceptron.charts.comparison import MODELS, accuracy_intervals
 from perceptron.charts.grids import confusion_matrix
 from perceptron.core.formatting import percent
+from perceptron.experiment.metrics import Score
 from perceptron.experiment.result import Result
 from perceptron.report import tables, words
 from perceptron.ui import display, frame
@@ -57,9 +58,29 @@ def against_bayes(state: State, result: Result) -> None:
     )
     display.say(words.difference(*scores, held_out=on != "training"))
 
+    with display.chart_grid(len(result.classes)):
+        for model, score in zip(MODELS, scores, strict=True):
+            with display.room_for(len(result.classes), model):
+                display.draw(
+                    confusion_matrix(
+                        score,
+                        result.classes,
+                        f"{model}: confusion matrix",
+                        f"{on.capitalize()} rows",
+                    )
+                )
+    folded = st.expander(
+        "Precision, recall and confidence intervals", key="statistics", on_change="rerun"
+    )
+    if folded.open:
+        with folded:
+            statistics(scores, result.classes, on)
+
+
+def statistics(scores: tuple[Score, Score], classes: tuple[str, ...], on: str) -> None:
     left, right = display.side_by_side()
     with left:
-        display.small_table(tables.comparison(*scores, result.classes))
+        display.small_table(tables.comparison(*scores, classes))
     with right:
         display.draw(accuracy_intervals(*scores, on))
         st.caption(
@@ -68,13 +89,6 @@ def against_bayes(state: State, result: Result) -> None:
             "The **interval** (Wilson's) is where the accuracy on endless new rows likely lies. "
             "**p** is how often chance alone would split the disputed rows this unevenly."
         )
-    with display.chart_grid(len(result.classes)):
-        for model, score in zip(MODELS, scores, strict=True):
-            display.draw(
-                confusion_matrix(
-                    score, result.classes, f"{model}: confusion matrix", f"{on.capitalize()} rows"
-                )
-            )
 
 
 frame.show(draw)

@@ -1,26 +1,27 @@
-"""Lessons: ready-made experiments to open, project or share."""
+"""Lessons: short guided sequences that together carry a lecture."""
 
 import streamlit as st
 
-from perceptron.sharing.lessons import LESSONS
-from perceptron.ui import display, frame, navigation
+from perceptron.sharing.lessons import lesson_files, read_lesson
+from perceptron.ui import display, frame
+from perceptron.ui.panels import lesson as panel
 from perceptron.ui.state.state import State
 
 
-def draw(_: State) -> None:
+def draw(state: State) -> None:
     display.title(
-        "Lessons", "Each link opens an experiment. Change anything, then share your own link."
+        "Lessons",
+        "Predict first, try it, then see why. In order they make a 90-minute lecture, "
+        "and every step has its own link. To project one, open it and choose Share, then Present.",
     )
-    grid = st.grid(2, min_column_width=340, gap="medium")
-    for lesson in LESSONS:
-        with grid.container(border=True, height="stretch"):
-            display.heading(lesson.title)
-            display.say(lesson.look_for)
-            with st.container(horizontal=True):
-                for stop in lesson.stops:
-                    navigation.link_to(
-                        stop.page, stop.query, stop.label, icon=":material/arrow_forward:"
-                    )
+    grid = st.grid(4, min_column_width=270, gap="small")
+    for number, name in enumerate(lesson_files(), 1):
+        with grid.container(border=True, height="stretch", gap="xsmall"), frame.guarded(state):
+            lesson = read_lesson(name)
+            st.markdown(f"**{number}\\. {display.plain(lesson.title)}**")
+            with st.container(height="stretch"):
+                display.caption(lesson.summary)
+            panel.link_to(state, lesson, 0, f"Start · {lesson.minutes} min", "play_arrow")
 
 
 frame.show(draw)

@@ -6,30 +6,41 @@ import streamlit as st
 
 from perceptron.analysis.studies import MAX_LEAVE_ONE_OUT_ROWS
 from perceptron.charts.points import decision_plane
-from perceptron.charts.training import accuracy_by_epoch, loss_by_epoch, weight_bars
+from perceptron.charts.training import accuracy_by_epoch, loss_by_epoch, pulling_apart, weight_bars
 from perceptron.core.errors import InputError
 from perceptron.experiment.result import Result
-from perceptron.report import pictures, tables, words
-from perceptron.ui import display, frame
-from perceptron.ui.panels import results
+from perceptron.report import pictures, playback, tables, words
+from perceptron.ui import components, display, frame
+from perceptron.ui.panels import pinned, results
 from perceptron.ui.state.state import State
 
 SMALL_TABLE = 1000
+MOST_WIRES = 21
 
 
 def draw(state: State) -> None:
     result = results.result_of(state)
     display.title(words.headline(result), words.setup(result))
-    with results.accuracies(result):
-        results.pack_button(state, result)
+    with results.accuracies(result), st.container(horizontal=True, width="content"):
+        if not state.presenting:
+            pinned.button(state)
+            results.pack_button(state, result)
+    pinned.side_by_side(state, result)
     with st.container():
-        explain(state, result)
+        results.advice(state, result)
+    with display.chart_grid():
+        the_model(result)
+    with st.container():
+        explain(result)
     with display.chart_grid(len(result.classes)):
-        charts(state, result)
+        the_run(state, result)
+    with st.container():
+        results.listed_rows(state, result)
+    details(result)
     results.source_code(result.settings)
 
 
-def explain(state: State, result: Result) -> None:
+def explain(result: Result) -> None:
     if result.test_accuracy is None:
         small = result.score.rows <= MAX_LEAVE_ONE_OUT_ROWS
         offer = " Compare offers a leave-one-out test." if small else ""
@@ -43,30 +54,42 @@ def explain(state: State, result: Result) -> None:
     ):
         with suppress(InputError):  # Step by step says so, where it cannot be decided.
             display.say(words.separability(result, results.separator_of(result)))
-    results.advice(state, result)
 
 
-def charts(state: State, result: Result) -> None:
-    history = result.history
-    if len(result.problem.data.inputs) == 2:
-        display.draw(decision_plane(result))
-    if history is not None and history.last_epoch:
-        display.draw(accuracy_by_epoch(result))
-        if history.loss is not None:
-            display.draw(loss_by_epoch(history))
+def the_model(result: Result) -> None:
+    weights, flat = result.shown_weights, len(result.problem.data.inputs) == 2
     if found := pictures.of_weights(result):
         with st.container():
             st.markdown("**The weights as pictures**")
             display.caption(found[0])
             st.html(found[1])
-    with st.container():
-        results.confusion_with_rows(state, result)
-    if not found and (weights := result.shown_weights) is not None:
+    elif weights is not None and len(weights) <= MOST_WIRES:
+        components.picture("flow", playback.rows_flowing(result, weights))
+    elif weights is not None:
         display.draw(weight_bars(result, weights))
-    if table := tables.epochs(result) or tables.pairs(result):
-        with st.container():
-            st.markdown("**Every epoch**" if history else "**Every pair**")
+    if flat:
+        display.draw(decision_plane(result))
+    elif weights is not None:
+        display.draw(pulling_apart(result, weights))
+
+
+def the_run(state: State, result: Result) -> None:
+    history = result.history
+    if history is not None and history.last_epoch:
+        display.draw(accuracy_by_epoch(result))
+        if history.loss is not None:
+            display.draw(loss_by_epoch(history))
+    results.confusion(state, result)
+
+
+def details(result: Result) -> None:
+    table = tables.epochs(result) or tables.pairs(result)
+    label = "Every epoch, and the weights" if result.history else "Every pair"
+    if table and (folded := st.expander(label, key="details", on_change="rerun")).open:
+        with folded, display.chart_grid():
             display.long_table(table)
+            if (weights := result.shown_weights) is not None:
+                display.draw(weight_bars(result, weights))
 
 
 frame.show(draw)

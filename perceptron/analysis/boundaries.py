@@ -7,6 +7,8 @@ from contourpy import contour_generator
 
 from perceptron.core.arrays import Floats
 from perceptron.experiment.result import Result
+from perceptron.learners.model import Model
+from perceptron.learners.naive_bayes import NaiveBayes
 
 _SMOOTH_GRID = 90
 _VOTE_GRID = 260  # a vote has no in-between values, so its borders need a finer grid
@@ -25,18 +27,29 @@ class Map(NamedTuple):
 def window(result: Result) -> tuple[Floats, Floats]:
     """The lowest and highest corner of a view that holds every row, with some room."""
     problem = result.problem
-    x = problem.scaling.filled(problem.data.x[np.append(problem.train.rows, problem.test.rows)])
+    return with_room(
+        problem.scaling.filled(problem.data.x[np.append(problem.train.rows, problem.test.rows)])
+    )
+
+
+def with_room(x: Floats) -> tuple[Floats, Floats]:
     low, high = x.min(axis=0), x.max(axis=0)
     room = np.where(high > low, 0.12 * (high - low), np.maximum(1, np.abs(low)))
     return low - room, high + room
 
 
-def map_of(result: Result, bayes: bool = False) -> Map:
-    model = result.bayes if bayes else result.model
-    size = _SMOOTH_GRID if model.gradual else _VOTE_GRID
-    across, up = np.linspace(*window(result), size).T
+def map_of(
+    result: Result,
+    model: Model | None = None,
+    corners: tuple[Floats, Floats] | None = None,
+    detail: float = 1,
+) -> Map:
+    """Of the result's own model, of its Naive Bayes, or of its model at an earlier epoch."""
+    model = model or result.model
+    size = int(detail * (_SMOOTH_GRID if model.gradual else _VOTE_GRID))
+    across, up = np.linspace(*(corners or window(result)), size).T
     grid = np.stack(np.meshgrid(across, up), axis=-1).reshape(-1, 2)
-    seen = grid if bayes else result.seen(grid)
+    seen = grid if isinstance(model, NaiveBayes) else result.seen(grid)
     answers = model.predict(seen)
     scores = model.scores(seen) if model.gradual else np.eye(len(result.classes))[answers]
     second, first = np.partition(scores, -2, axis=1)[:, -2:].T

@@ -5,21 +5,26 @@ from typing import NamedTuple
 
 import numpy as np
 
+from perceptron.analysis.separability import find_separator
 from perceptron.core.arrays import Flags, Floats, Ints
 from perceptron.core.dataset import Dataset
 from perceptron.core.errors import InputError, quoted
 from perceptron.core.progress import Progress
+from perceptron.core.recipe import Recipe
 from perceptron.core.settings import Settings
 from perceptron.experiment.limits import check_workload, expected_seconds
 from perceptron.experiment.metrics import Score
 from perceptron.experiment.run import run
 from perceptron.experiment.split import split_rows, trainable_classes
+from perceptron.learners.linear import Knobs
 from perceptron.learners.multiclass import class_pairs
+from perceptron.sources.generated import generate
 
 SWEEP_ETAS = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0)
 SWEEP_SEEDS = 10
 FEWER_SEEDS = 3  # where runs take longer
 _QUICK_SECONDS = 0.03
+_GAPS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.8)
 MAX_REPEATS = 2000
 MAX_LEAVE_ONE_OUT_ROWS = 300
 
@@ -75,6 +80,27 @@ def repeat(data: Dataset, settings: Settings, runs: int, progress: Progress) -> 
         result = run(data, replace(settings, seed=(settings.seed + i) % 2**32), step)
         found[:, i] = result.updates, 1 - result.score.accuracy, set(result.stops) == {"perfect"}
     return Repeats(found[0], found[1], found[2] > 0)
+
+
+class Gaps(NamedTuple):
+    gaps: Floats
+    mistakes: Floats
+    bounds: Floats  # Novikoff's
+
+
+def mistakes_by_gap(recipe: Recipe, settings: Settings, progress: Progress) -> Gaps:
+    """On the same separable points, pushed further apart. Noise may leave only the wider gaps."""
+    knobs, found = Knobs.of(settings), []
+    for gap in _GAPS:
+        result = run(
+            generate("separable", replace(recipe, gap=gap)), settings, progress.part(1 / len(_GAPS))
+        )
+        if separator := find_separator(result.problem, result.weights):
+            start = result.problem.starting_weights()
+            found.append(
+                (gap, result.updates, separator.mistake_bound(start, knobs.eta * knobs.error_size))
+            )
+    return Gaps(*np.array(found, float).reshape(-1, 3).T)
 
 
 class PairAccuracies(NamedTuple):

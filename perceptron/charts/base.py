@@ -51,6 +51,9 @@ class Chart:
     def title(self) -> str:
         return str(self.spec["title"]["text"])
 
+    def titled(self, title: str) -> "Chart":
+        return Chart({**self.spec, "title": {**self.spec["title"], "text": title}}, self.tables)
+
     def standalone(self) -> dict[str, Any]:
         """Vega-Lite with the data inside."""
         datasets = {name: records(table) for name, table in self.tables.items()}

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import altair as alt
 import numpy as np
 
-from perceptron.analysis.studies import Sweep
+from perceptron.analysis.studies import Gaps, Sweep
 from perceptron.charts.base import (
     AUTO_RANGE,
+    INK,
     MAIN,
     Chart,
     Design,
@@ -150,4 +151,48 @@ def _spread() -> Design:
             y2=alt.datum(0),
             tooltip=tooltips(runs="Runs"),
         )
+    )
+
+
+_GAP_SERIES = ("Mistakes made", "Novikoff's bound")
+
+
+def gap_curves(found: Gaps, gap: float) -> Chart:
+    counts = np.append(found.mistakes, found.bounds)
+    rows = {
+        "gap": np.tile(found.gaps, 2),
+        "count": counts,
+        "series": [name for name in _GAP_SERIES for _ in found.gaps],
+    }
+    subtitle = "The same points, pushed apart. Dashed: your gap"
+    return chart(
+        _gaps(),
+        "A narrower gap allows more mistakes",
+        subtitle,
+        320,
+        rows=rows,
+        own={"gap": [max(gap, 0.01)]},
+    )
+
+
+@design
+def _gaps() -> Design:
+    gap = alt.X(
+        "gap:Q",
+        title="Gap (log scale)",
+        scale=alt.Scale(type="log", nice=False),
+        axis=alt.Axis(format=".2~g"),
+    )
+    decades = alt.Axis(values=[0, *(10**power for power in range(12))], format=",d")
+    count = alt.Y(
+        "count:Q", title="Mistakes (log scale)", scale=alt.Scale(type="symlog"), axis=decades
+    )
+    told = tooltips(gap="Gap", series="Of", count="Count")
+    return alt.LayerChart(
+        layer=[
+            source()
+            .mark_line(point=True)
+            .encode(gap, count, series_colour(*_GAP_SERIES), tooltip=told),
+            source("own").mark_rule(color=INK, strokeDash=[4, 3]).encode(gap),
+        ]
     )

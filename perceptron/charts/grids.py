@@ -13,7 +13,7 @@ from perceptron.core.formatting import Percents
 from perceptron.experiment.metrics import Score
 
 _MOST_LABELLED = 30
-_SHADES = ["rgba(11, 122, 96, 0.08)", "rgba(11, 122, 96, 1)"]  # see-through, to suit both themes
+_SHADES = ["#0B7A60", "#D55E00"]  # right and wrong
 
 
 def confusion_matrix(
@@ -28,8 +28,9 @@ def confusion_matrix(
     row, column = np.nonzero(counts + (len(classes) <= 6))
     share = counts[row, column] / np.maximum(counts.sum(axis=1), 1)[row]
     cells = {"count": counts[row, column], "share": share, "text": Percents(share)}
+    cells["right"] = row == column
     cells["picked"] = [cell == picked for cell in zip(row.tolist(), column.tolist(), strict=True)]
-    spec = _confusion(16 if len(classes) <= 6 else 9 if len(classes) <= _MOST_LABELLED else 0)
+    spec = _confusion(16 if len(classes) <= 6 else 12 if len(classes) <= _MOST_LABELLED else 0)
     return _grid(spec, title, subtitle, classes, row, column, cells)
 
 
@@ -59,7 +60,7 @@ def _grid(
         spec,
         title,
         subtitle,
-        min(max(360, 140 + 20 * len(classes)), 900),
+        min(max(360, 140 + 22 * len(classes)), 900),
         {"x": {**every, **slant}, "y": every},
         rows={**names, **cells},
     )
@@ -70,7 +71,7 @@ def _cells(across: str, down: str) -> tuple[alt.Chart, list[Any]]:
     pick = alt.selection_point(name=PICK, fields=["row_name", "column_name"], toggle=False)
     squares = (
         source()
-        .mark_rect(cursor="pointer", stroke="#D55E00")
+        .mark_rect(cursor="pointer", stroke=TEXT)
         .encode(strokeWidth=alt.when("datum.picked").then(alt.value(3)).otherwise(alt.value(0)))
         .add_params(pick)
         .properties(name="cells")
@@ -85,13 +86,14 @@ def _cells(across: str, down: str) -> tuple[alt.Chart, list[Any]]:
 @design
 def _confusion(font_size: int) -> Design:
     squares, axes = _cells("Answer", "True class")
-    shade = alt.Color(
-        "share:Q",
-        scale=alt.Scale(type="sqrt", domain=[0, 1], range=_SHADES, interpolate="rgb"),
-        legend=None,
-    )
+    shade = [
+        alt.FillOpacity(
+            "share:Q", scale=alt.Scale(type="sqrt", domain=[0, 1], range=[0.08, 1]), legend=None
+        ),
+        alt.Color("right:N", scale=alt.Scale(domain=[True, False], range=_SHADES), legend=None),
+    ]
     counts = source().mark_text(
-        fontSize=alt.ExprRef(f"min({font_size}, bandwidth('x') * 0.55)"),
+        fontSize=alt.ExprRef(f"min({font_size}, bandwidth('x') * 0.6)"),
         cursor="pointer",
         tooltip=None,
     )
@@ -100,7 +102,7 @@ def _confusion(font_size: int) -> Design:
         row_name="True class", column_name="Answer", count="Rows", text="Share of the true class"
     )
     layers = [
-        squares.encode(shade, tooltip=told),
+        squares.encode(*shade, tooltip=told),
         counts.encode(text="count:Q", color=ink, tooltip=told),
     ]
     return alt.LayerChart(layer=layers[: 2 if font_size else 1]).encode(*axes)

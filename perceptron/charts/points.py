@@ -53,7 +53,7 @@ def decision_plane(result: Result, point: Floats | None = None, with_bayes: bool
     points["tests"] = np.isin(points["row"] - 1, problem.test.rows)
     borders = {"Perceptron": found.borders}
     if with_bayes:
-        borders["Naive Bayes"] = map_of(result, bayes=True).borders
+        borders["Naive Bayes"] = map_of(result, result.bayes).borders
     tables = {
         "rows": points,
         "regions": _paths(found.regions, result.classes),

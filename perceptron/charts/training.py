@@ -1,5 +1,7 @@
 """How training went, and what it learned."""
 
+from collections.abc import Mapping
+
 import altair as alt
 import numpy as np
 
@@ -16,12 +18,13 @@ from perceptron.charts.base import (
     tooltips,
 )
 from perceptron.core.arrays import Floats, Ints
-from perceptron.core.formatting import Percents, numbers
+from perceptron.core.formatting import Percents, numbers, percent
 from perceptron.experiment.result import Result
 from perceptron.learners.epochs import History
 
 _MOST_EPOCHS = 600
 _MOST_BARS = 40
+_MOST_DOTS = 260
 _EPOCH = alt.X(
     "epoch:Q", title="Epoch", axis=alt.Axis(format=",d", tickMinStep=1), scale=alt.Scale(nice=False)
 )
@@ -36,13 +39,18 @@ def accuracy_by_epoch(result: Result) -> Chart:
     if result.test_accuracy is not None:
         curves["Test"] = epochs["test_accuracy"]
     shown = _thinned(epochs["train_accuracy"], kept)
+    subtitle = "Epoch 0 is before any learning"
+    if len(shown) < len(epochs["epoch"]):
+        subtitle = "Thinned to its highs and lows"
+    if _starts_far_below(epochs["train_accuracy"]) and (kept or pocket):
+        shown, start = shown[1:], percent(epochs["train_accuracy"][0])
+        subtitle = f"Before any learning, {start} of the training rows were right"
     accuracy = np.concatenate([curve[shown] for curve in curves.values()])
+    marked = len(curves) if pocket else 0
     return chart(
-        _curves(tuple(curves), len(shown) <= 60, pocket),
+        _curves(tuple(curves), len(shown) <= 60),
         "Accuracy by epoch",
-        "Epoch 0 is before any learning"
-        if len(shown) == len(epochs["epoch"])
-        else "Thinned to its highs and lows",
+        subtitle,
         380,
         rows={
             "epoch": np.tile(shown, len(curves)),
@@ -51,16 +59,93 @@ def accuracy_by_epoch(result: Result) -> Chart:
             "text": Percents(accuracy),
         },
         pocket={
-            "epoch": [kept] * len(curves),
-            "series": list(curves),
-            "accuracy": finals[: len(curves)],
-            "text": Percents(np.array(finals[: len(curves)])),
+            "epoch": [kept] * marked,
+            "series": list(curves)[:marked],
+            "accuracy": finals[:marked],
+            "text": Percents(np.array(finals[:marked])),
         },
         kept={
             "epoch": [kept],
             "text": ["◆ the pocket" if pocket else f"kept: epoch {kept:,}"],
             "late": [2 * kept > int(shown[-1])],
         },
+    )
+
+
+def _starts_far_below(curve: Floats) -> bool:
+    """Then drawing epoch 0 would flatten the rest."""
+    return len(curve) > 3 and bool(curve[1:].min() - curve[0] > np.ptp(curve[1:]))
+
+
+def two_curves(runs: Mapping[str, Result]) -> Chart:
+    """On test rows if both have some."""
+    tested = all(each.test_accuracy is not None for each in runs.values())
+    column = "test_accuracy" if tested else "train_accuracy"
+    curves = {name: each.epochs()[column] for name, each in runs.items() if each.history}
+    first = int(all(map(_starts_far_below, curves.values())))
+    shown = {name: _thinned(curve, 0)[first:] for name, curve in curves.items()}
+    accuracy = np.concatenate([curves[name][epochs] for name, epochs in shown.items()])
+    rows = {
+        "epoch": np.concatenate(list(shown.values())),
+        "series": [name for name, epochs in shown.items() for _ in epochs],
+        "accuracy": accuracy,
+        "text": Percents(accuracy),
+    }
+    title = f"{'Test' if tested else 'Training'} accuracy by epoch"
+    return chart(_two(tuple(runs), len(accuracy) <= 120), title, "", 380, rows=rows)
+
+
+@design
+def _two(series: tuple[str, ...], dots: bool) -> Design:
+    dashes = alt.StrokeDash(
+        "series:N", scale=alt.Scale(domain=list(series), range=[[5, 3], [1, 0]]), legend=None
+    )
+    return _accuracies(series).mark_line(point=dots).encode(dashes)
+
+
+def pulling_apart(result: Result, weights: Floats) -> Chart:
+    """Each row's signed distance from the boundary, before training and after."""
+    problem = result.problem
+    rows, y = (each[:: 1 + len(problem.scored.y) // _MOST_DOTS] for each in problem.scored)
+    x, stages = (
+        result.seen(problem.data.x[rows]),
+        {"Before": problem.starting_weights(), "After": weights},
+    )
+    along = [(x @ w[:-1] + w[-1]) / (np.linalg.norm(w[:-1]) or 1) for w in stages.values()]
+    jitter = np.random.default_rng(0).uniform(-0.36, 0.36, len(rows))
+    dots = {
+        "along": np.concatenate(along),
+        "height": np.concatenate([1 + jitter, jitter]),
+        "row": np.tile(rows + 1, 2),
+        "label": [result.classes[label] for label in y.tolist()] * 2,
+    }
+    plus, minus = result.classes
+    subtitle = f"Each dot is a {problem.scored_on} row. Right of 0 is answered {plus}, left {minus}"
+    return chart(
+        _dots_along(),
+        "The classes pull apart",
+        subtitle,
+        400,
+        None,
+        result.classes,
+        rows=dots,
+        zero={"along": [0]},
+    )
+
+
+@design
+def _dots_along() -> Design:
+    along = alt.X("along:Q", title="Distance from the boundary, along the weight vector")
+    stage = alt.Axis(values=[0, 1], labelExpr="datum.value ? 'Before' : 'After'", grid=False)
+    height = alt.Y(
+        "height:Q", title=None, axis=stage, scale=alt.Scale(domain=[-0.5, 1.5], nice=False)
+    )
+    dots = source().mark_circle(size=34, opacity=0.7)
+    return alt.LayerChart(
+        layer=[
+            dots.encode(along, height, class_colour(), tooltip=tooltips(row="Row", label="Class")),
+            source("zero").mark_rule(color=INK, strokeWidth=2).encode(along),
+        ]
     )
 
 
@@ -106,9 +191,8 @@ def _thinned(curve: Floats, kept: int) -> Ints:
     )
 
 
-@design
-def _curves(series: tuple[str, ...], dots: bool, pocket: bool) -> Design:
-    lines = source().encode(
+def _accuracies(series: tuple[str, ...]) -> Design:
+    return source().encode(
         _EPOCH,
         alt.Y(
             "accuracy:Q",
@@ -119,6 +203,11 @@ def _curves(series: tuple[str, ...], dots: bool, pocket: bool) -> Design:
         series_colour(*series),
         tooltip=tooltips(epoch="Epoch", series="Rows", text="Accuracy"),
     )
+
+
+@design
+def _curves(series: tuple[str, ...], dots: bool) -> Design:
+    lines = _accuracies(series)
     diamonds = lines.mark_point(shape="diamond", filled=True, size=170, opacity=1).properties(
         data=alt.NamedData("pocket")
     )
@@ -128,7 +217,7 @@ def _curves(series: tuple[str, ...], dots: bool, pocket: bool) -> Design:
             kept.mark_rule(color=INK, strokeDash=[4, 3]),
             lines.mark_line(),
             lines.mark_circle(size=45, opacity=float(dots)),
-            *([diamonds] if pocket else []),
+            diamonds,
             kept.mark_text(
                 color=INK,
                 fontSize=12,

@@ -111,6 +111,9 @@ class Dataset:
     notes: tuple[str, ...] = ()  # what was left out or assumed, and why
     preset: str = "table"
     credit: str = ""  # only built-in data has one
+    recipe: tuple[
+        tuple[str, str], ...
+    ] = ()  # of generated data: the options that are not its usual
     notation: Notation = field(default_factory=Notation)
 
     def __post_init__(self) -> None:

@@ -231,6 +231,7 @@ class Settings(Options):
 
 
 class Preset(NamedTuple):
+    title: str
     summary: str
     values: dict[str, Any]
 
@@ -248,20 +249,31 @@ _LAB = {
 
 PRESETS = {
     "letters": Preset(
+        "Letter exercise",
         "The letter exercise: wait 10 epochs for a gain, keep the best weights after any update.",
         {},
     ),
     "letters-strict": Preset(
+        "Letter exercise, literally",
         "The letter exercise read literally: stop at the first epoch with no gain, "
         "keep the last weights.",
         {"patience": 1, "keep": "last"},
     ),
-    "lab": Preset("The two-feature lab: train on every row until none is wrong.", _LAB),
+    "lab": Preset(
+        "Apples and pears lab", "The two-feature lab: train on every row until none is wrong.", _LAB
+    ),
     "lab-template": Preset(
+        "Lab, as its template",
         "The lab as the course's MATLAB template trains it: on rows 1, 2, 3, 10 and 11.",
         {**_LAB, "split": "rows:1,2,3,10,11"},
     ),
+    "playground": Preset(
+        "Playground",
+        "Every point trains, for up to 200 epochs, from random weights.",
+        {**_LAB, "max_epochs": 200},
+    ),
     "textbook": Preset(
+        "Textbook rule",
         "As most textbooks have it: from zero weights, add t·x whenever t·sum is not above 0.",
         {
             "classes": (),
@@ -275,10 +287,12 @@ PRESETS = {
         },
     ),
     "all-pairs": Preset(
+        "All letters, by vote",
         "One perceptron for each pair of classes, and a vote.",
         {"classes": (), "scale": "range", "keep": "best"},
     ),
     "best": Preset(
+        "All letters, most accurate",
         "The kernel perceptron on all 26 letters, trained on the first 16,000 rows.",
         {
             "classes": (),
@@ -293,6 +307,7 @@ PRESETS = {
         },
     ),
     "network": Preset(
+        "All letters, by a network",
         "A network with one hidden layer on all 26 letters, trained on the first 16,000 rows.",
         {
             "classes": (),
@@ -308,6 +323,7 @@ PRESETS = {
         },
     ),
     "table": Preset(
+        "Any table",
         "A safe start for any table: scaled, shuffled, with a margin, averaged. 30% of rows test.",
         {
             "classes": (),

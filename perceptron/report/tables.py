@@ -1,6 +1,6 @@
 """A result as tables, for pages, the report and CSV files alike."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from html import escape
 
 import numpy as np
@@ -129,6 +129,19 @@ def comparison(perceptron: Score, bayes: Score, classes: Sequence[str]) -> Colum
         "Perceptron": figures(perceptron),
         "Naive Bayes": figures(bayes),
     }
+
+
+def side_by_side(runs: Mapping[str, Result]) -> Columns:
+    def figures(result: Result) -> list[object]:
+        counts = (result.history and result.history.last_epoch, result.updates)
+        return [
+            percent(result.test_accuracy),
+            percent(result.train_accuracy),
+            *(None if count is None else f"{count:,}" for count in counts),
+        ]
+
+    measures = ["Test accuracy", "Training accuracy", "Epochs", "Updates"]
+    return {"": measures, **{name: figures(result) for name, result in runs.items()}}
 
 
 def most_confused(score: Score, classes: Sequence[str], limit: int = 10) -> Columns:

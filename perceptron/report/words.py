@@ -52,6 +52,11 @@ def right_out_of(score: Score) -> str:
 
 
 def why_it_stopped(result: Result) -> str:
+    kept = f" {_what_was_kept(result, result.history)}" if result.history else ""
+    return how_it_ended(result) + kept
+
+
+def how_it_ended(result: Result) -> str:
     history, settings = result.history, result.settings
     if history is None:
         return (
@@ -70,7 +75,7 @@ def why_it_stopped(result: Result) -> str:
         "diverged": "it diverged: in the next epoch its weights grew without limit",
     }[history.stop]
     when = f"after epoch {last:,}" if last else "at its starting weights"
-    return f"Training stopped {when} because {reason}. {_what_was_kept(result, history)}"
+    return f"Training stopped {when} because {reason}."
 
 
 def _what_was_kept(result: Result, history: History) -> str:
@@ -99,6 +104,29 @@ def _what_was_kept(result: Result, history: History) -> str:
     return (
         f"{kept} The last epoch's {on} accuracy is {percent(curve[-1])}, and that of epoch "
         f"{history.best_epoch:,}, the best in training, is {percent(curve[history.best_epoch])}."
+    )
+
+
+def what_differs(then: Result, now: Result) -> str:
+    found = []
+    if then.data.fingerprint != now.data.fingerprint:
+        names = [
+            " ".join([each.name, *(f"({key} {text})" for key, text in each.recipe)])
+            for each in (then.data, now.data)
+        ]
+        found.append(
+            "the data's rows"
+            if len(set(names)) == 1
+            else "the data was {}, and is {}".format(*names)
+        )
+    before, after = then.settings.to_text(), now.settings.to_text()
+    found += [
+        f"{name} was {before[name] or 'empty'}, and is {after[name] or 'empty'}"
+        for name in before
+        if before[name] != after[name] and (then.settings.uses(name) or now.settings.uses(name))
+    ]
+    return (
+        f"What differs: {'; '.join(found)}." if found else "Nothing differs yet. Change anything."
     )
 
 

@@ -1,101 +1,65 @@
-"""Ready-made experiments, each with something to notice. The tests check that it shows."""
+"""Guided lessons. Each is a TOML file in data/lessons; its README gives the format."""
 
+import re
+import tomllib
+from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import parse_qsl
+
+from perceptron.core.errors import InputError, quoted
+from perceptron.core.paths import APP_FOLDER, DATA_FOLDER
+
+FOLDER = DATA_FOLDER / "lessons"
 
 
-class Stop(NamedTuple):
-    label: str
+class Part(NamedTuple):
     page: str
-    query: dict[str, str]
+    link: str
+    predict: str
+    do: str
+    why: str
+    done: str = ""  # what the link gains once that has been done
+    before: list[str] = []  # noqa: RUF012  The claims that the tests hold the run to.
+    after: list[str] = []  # noqa: RUF012
 
 
 class Lesson(NamedTuple):
+    name: str
     title: str
-    look_for: str
-    stops: tuple[Stop, ...]
+    summary: str
+    minutes: int
+    parts: list[Part]
+
+    def query(self, place: int, done: bool = False) -> dict[str, str]:
+        part = self.parts[place]
+        given = dict(parse_qsl(f"{part.link}&{part.done if done else ''}", keep_blank_values=True))
+        given.pop("v", None)  # so that a copied address is opened too
+        return given | {"lesson": self.name, "part": str(place + 1)}
 
 
-_IRIS_PAIR = {
-    "data": "iris",
-    "classes": "versicolor,virginica",
-    "learner": "classic",
-    "init": "uniform",
-    "keep": "best",
-    "patience": "0",
-    "max_epochs": "10",
-    "split": "halves",
-    "scale": "none",
-}
-_SPREAD = {"classes": "H,O", "features": "x2bar,yegvx", "learner": "averaged", "scale": "standard"}
-_LATE = {"classes": "H,K", "patience": "0", "max_epochs": "30"}
+def lesson_files() -> dict[str, Path]:
+    """In order, by name: a file's name less its leading number."""
+    return {re.sub(r"^\d+-", "", path.stem): path for path in sorted(FOLDER.glob("*.toml"))}
 
-LESSONS = (
-    Lesson(
-        "A line learns to tell apples from pears",
-        "Press Next mistake, and watch each mistake move "
-        "the line towards getting that point right.",
-        (
-            Stop(
-                "Watch it learn",
-                "steps",
-                {"data": "fruit", "eta": "0.02", "weights": "-1,0.5,-0.05"},
-            ),
-        ),
-    ),
-    Lesson(
-        "Why XOR fails",
-        "The line goes round in circles, because no line can separate XOR, "
-        "while a kernel bends the boundary.",
-        (
-            Stop("A line", "steps", {"data": "xor"}),
-            Stop(
-                "A kernel",
-                "train",
-                {
-                    "data": "xor",
-                    "learner": "kernel",
-                    "eta": "1",
-                    "metric": "plain",
-                    "gamma": "1",
-                    "max_epochs": "2",
-                },
-            ),
-        ),
-    ),
-    Lesson(
-        "Why row order matters",
-        "With rows sorted by class, each epoch ends on one class and "
-        "the weights forget the other; shuffling cures it.",
-        (
-            Stop("Sorted", "train", {**_IRIS_PAIR, "order": "file"}),
-            Stop("Shuffled", "train", {**_IRIS_PAIR, "order": "shuffled"}),
-        ),
-    ),
-    Lesson(
-        "Last against best weights",
-        "Accuracy jumps about from epoch to epoch, "
-        "so the last weights can be far worse than the best.",
-        (
-            Stop("Last", "train", {**_LATE, "keep": "last"}),
-            Stop("Best", "train", {**_LATE, "keep": "best"}),
-        ),
-    ),
-    Lesson(
-        "Why eta changes nothing from zero weights",
-        "From zero, eta only stretches the weights: the curves are the same, "
-        "and the weights 8 times as large.",
-        (
-            Stop("Eta 0.125", "train", {"init": "zeros", "eta": "0.125"}),
-            Stop("Eta 1", "train", {"init": "zeros", "eta": "1"}),
-        ),
-    ),
-    Lesson(
-        "When Naive Bayes wins",
-        "Where two classes differ in spread more than in position, "
-        "no line separates them, but two bell curves do.",
-        (
-            Stop("The scores", "compare", _SPREAD),
-            Stop("The boundaries", "bayes", _SPREAD),
-        ),
-    ),
-)
+
+def read_lesson(name: str) -> Lesson:
+    if (path := lesson_files().get(name)) is None:
+        raise InputError(f"There is no lesson {quoted(name)}.")
+    try:
+        fields = tomllib.loads(path.read_text("utf-8-sig"))
+        parts = [Part(**part) for part in fields.pop("part", [])]
+        lesson = Lesson(name, **fields, parts=parts)
+        texts = [lesson.title, lesson.summary, *(text for part in parts for text in part[:6])]
+        if not (
+            parts
+            and isinstance(lesson.minutes, int)
+            and all(isinstance(each, str) for each in texts)
+        ):
+            raise ValueError("it needs a [[part]], whole minutes, and its texts in quotes")
+        pages = [page.stem for page in (APP_FOLDER / "pages").glob("*.py")]
+        if unknown := [part.page for part in parts if part.page not in pages]:
+            raise ValueError(f"there is no page {quoted(unknown[0])}")
+    except (ValueError, TypeError) as error:
+        cause = re.sub(r"^\S+\(\) ", "", str(error))
+        raise InputError(f"The lesson file {quoted(path.name)} cannot be used: {cause}.") from None
+    return lesson

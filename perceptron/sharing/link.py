@@ -1,23 +1,29 @@
 """An experiment as the query string of a link, and back."""
 
 import base64
+import json
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
-from functools import cache
-from typing import TypeVar
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING, TypeVar
 from urllib.parse import parse_qsl, urlencode
 
 from perceptron.core.dataset import Dataset
 from perceptron.core.errors import InputError, quoted
 from perceptron.core.options import Options
-from perceptron.core.settings import Settings
+from perceptron.core.recipe import Recipe
+from perceptron.core.settings import PRESETS, Settings
 from perceptron.core.table_options import GUESS, TableOptions
 from perceptron.experiment.split import split_rows
 from perceptron.sources.built_in import load_built_in
+from perceptron.sources.generated import SHAPES
 
-VERSION = "1"
+if TYPE_CHECKING:  # Reading tables needs pandas, which built-in data does not.
+    from perceptron.sources.tables.edits import Edits
+
+VERSION = "2"  # Format 1 writes every setting. Format 2 writes those that differ from a preset.
 OWN = "own"  # as `data`: the visitor's table
 MAX_PACKED = 7000  # characters; web servers commonly refuse addresses over 8 KB
 _MAX_UNPACKED = 2_000_000
@@ -28,10 +34,23 @@ _CLOSE_NAME = 0.75
 # Which data, and how a visitor's table was read. The table is last, so that a link that is cut
 # short never loses anything unnoticed.
 _ABOUT_DATA = (
-    *("data", "file", "upload", "offered", *TableOptions.declared()),
+    *("data", *Recipe.declared(), "file", "upload", "offered", *TableOptions.declared()),
     *("guessed", "edits", "fingerprint", "table"),
 )
-VIEWS = ("compare_view", "classify_view", "alphabet_view", "data_view", "check_view")
+VIEWS: tuple[str, ...] = (
+    "compare_view",
+    "classify_view",
+    "alphabet_view",
+    "data_view",
+    "check_view",
+)
+VIEWS += (
+    "lesson",
+    "part",
+    "present",
+    "controls",
+    "pinned",
+)  # All of these outlast a change of data.
 NEW_ROWS_OPTIONS = ("header", "separator", "decimal", "missing", "skip", "sheet", "encoding")
 # The pages' own inputs. Each page checks those that it uses.
 INPUTS = (
@@ -68,6 +87,31 @@ def pack(content: bytes) -> str:
     return base64.urlsafe_b64encode(zlib.compress(content)).decode().rstrip("=")
 
 
+def pack_edits(edits: "Edits") -> str:
+    return pack(json.dumps(edits, separators=(",", ":")).encode()) if edits else ""
+
+
+def unpack_edits(packed: str) -> "Edits":
+    from perceptron.sources.tables.edits import read_edits
+
+    return read_edits(unpack(packed)) if packed else {}
+
+
+def built_in_data(query: Mapping[str, str], edits: str = "") -> Dataset:
+    name = query.get("data", "letters").strip().lower()
+    recipe = {key: query[key] for key in Recipe.declared() if key in query and name in SHAPES}
+    data = load_built_in(name, **recipe)
+    return _edited(data, edits) if edits else data
+
+
+@lru_cache(32)
+def _edited(data: Dataset, edits: str) -> Dataset:
+    from perceptron.sources.tables import Table
+    from perceptron.sources.tables.edits import apply_edits
+
+    return apply_edits(Table.of(data), unpack_edits(edits))
+
+
 def unpack(packed: str, limit: int = _MAX_UNPACKED) -> bytes:
     unpacker = zlib.decompressobj()
     try:
@@ -88,7 +132,7 @@ def data_parameters(
     so that a reader that guesses otherwise still gets the same table from the file.
     """
     if data.built_in:
-        return {"data": data.name}
+        return {"data": data.name, **dict(data.recipe)}
     about = {"data": OWN, "file": data.name, **(chosen or {})}
     guesses = {name: text for name, text in understood.changed().items() if text != about.get(name)}
     if len(data.y) * len(data.columns) <= _MAX_CELLS:
@@ -110,7 +154,7 @@ def about_data(query: Mapping[str, str]) -> dict[str, str]:
 
 
 def parameters(others: Mapping[str, str], settings: Settings) -> dict[str, str]:
-    """Every setting is written, so that a later change of defaults cannot change a link."""
+    """With every setting written out."""
     return in_order({**others, "v": VERSION, **settings.to_text()})
 
 
@@ -119,24 +163,41 @@ def in_order(query: Mapping[str, str]) -> dict[str, str]:
     return {name: query[name] for name in _ORDER if query.get(name) or name in settings}
 
 
+def shortened(query: Mapping[str, str]) -> dict[str, str]:
+    """Without the settings that the nearest preset gives. So a preset must never change."""
+    if "v" not in query:
+        return dict(query)
+    source = query["data"]
+    usual = "table" if source == OWN else load_built_in(source).preset
+
+    def beside(preset: str) -> dict[str, str]:
+        given = {"data": "letters", **preset_text(preset)}
+        short = {name: text for name, text in in_order(query).items() if given.get(name) != text}
+        return short if preset == usual else {"v": VERSION, "preset": preset, **short}
+
+    # A preset's own classes hold only for the letters.
+    fitting = [name for name in PRESETS if source == "letters" or not preset_text(name)["classes"]]
+    return min(map(beside, [usual, *fitting]), key=len)
+
+
 def too_long(query: Mapping[str, str]) -> str | None:
     """The input to take out of a link that a server would refuse, if that would help."""
-    longest = max((*INPUTS, "edits"), key=lambda name: len(query.get(name, "")))
-    long = len(query.get(longest, "")) > 100 and len(urlencode(query)) > _MAX_QUERY
+    longest = max((*INPUTS, "edits", "pinned"), key=lambda name: len(query.get(name, "")))
+    long = len(query.get(longest, "")) > 100 and len(urlencode(shortened(query))) > _MAX_QUERY
     return longest if long else None
 
 
 def address(page: str, query: Mapping[str, str]) -> str:
-    return f"{page}?{urlencode(query, safe=',:@')}"
+    return f"{page}?{urlencode(shortened(query), safe=',:@')}"
 
 
 def open_link(query: Mapping[str, str]) -> Opened:
     """Whatever cannot be used is named in `problems`, and the rest applies."""
     query = {name.lower(): text for name, text in query.items()}
     opened = Opened(Settings())
-    if query.get("v", VERSION) != VERSION:
+    if query.get("v", VERSION) not in ("1", VERSION):
         opened.problems.append(
-            f"Its format is {quoted(query['v'])}, but this app reads format {VERSION}."
+            f"Its format is {quoted(query['v'])}, but this app reads formats 1 and {VERSION}."
         )
     opened.problems += _misspelled([name for name in query if name not in (*_ORDER, "preset")])
     about = _open_data(query, opened)
@@ -183,12 +244,7 @@ def preset_for(data: Dataset | None, preset: str) -> Settings:
 def _open_data(query: Mapping[str, str], opened: Opened) -> dict[str, str]:
     """Returns the sound part of what the link says about its data."""
     if query.get("data") != OWN and not {"table", "file", "fingerprint"} & query.keys():
-        try:
-            opened.data = load_built_in(query.get("data", "letters"))
-        except InputError as error:
-            opened.problems.append(str(error))
-            opened.data = load_built_in("letters")
-        return {"data": opened.data.name}
+        return _open_built_in(query, opened)
     about = {name: text for name, text in about_data(query).items() if name not in GUESS.declared()}
     about |= {"data": OWN, **_apply(query, GUESS, opened.problems).changed()}
     if about.keys() & {"table", "fingerprint"}:
@@ -202,6 +258,26 @@ def _open_data(query: Mapping[str, str], opened: Opened) -> dict[str, str]:
             opened.problems.append(str(error))
             del about["table"]
     return about
+
+
+def _open_built_in(query: Mapping[str, str], opened: Opened) -> dict[str, str]:
+    name, edits = query.get("data", "letters").strip().lower(), query.get("edits", "")
+    try:
+        recipe = (
+            _apply(query, SHAPES[name].usual, opened.problems).to_text() if name in SHAPES else {}
+        )
+        opened.data = load_built_in(name, **recipe)
+    except InputError as error:
+        opened.problems.append(str(error))
+        opened.data = load_built_in("letters")
+    about = data_parameters(opened.data)
+    try:
+        if not edits.startswith("@"):  # Those are in the visitor's tab.
+            opened.data = built_in_data(about, edits)
+    except InputError as error:
+        opened.problems.append(str(error))
+        return about
+    return about | {"edits": edits}
 
 
 def _apply(query: Mapping[str, str], options: Declared, problems: list[str]) -> Declared:

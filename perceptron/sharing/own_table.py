@@ -9,7 +9,7 @@ from perceptron.core.table_options import TableOptions
 from perceptron.sharing import link
 from perceptron.sharing.files import File, Files
 from perceptron.sources.tables import CANONICAL, Table, read_table
-from perceptron.sources.tables.edits import apply_edits, read_edits
+from perceptron.sources.tables.edits import apply_edits
 
 _LAB_ROWS = 1000
 EXACT = {"exact": "yes"}
@@ -24,9 +24,7 @@ class OwnTable:
         self.error = ""
         try:
             table = self.unedited = _read(file, TableOptions.from_text(options))
-            self.data = (
-                apply_edits(table, read_edits(link.unpack(edits))) if edits else table.dataset
-            )
+            self.data = apply_edits(table, link.unpack_edits(edits)) if edits else table.dataset
         except InputError as error:
             self.error = str(error)
 

@@ -1,14 +1,17 @@
 """The data sets that ship with the project."""
 
 from collections.abc import Callable
-from functools import cache, partial
-from typing import NamedTuple
+from dataclasses import replace
+from functools import cache, lru_cache, partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from perceptron.core.dataset import Column, Dataset
 from perceptron.core.errors import InputError, listed, quoted
 from perceptron.core.paths import DATA_FOLDER
+from perceptron.core.recipe import Recipe
+from perceptron.sources.generated import SHAPES, generate
 
 LETTER_ATTRIBUTES = {
     "x-box": "How far right the letter's box sits",
@@ -130,14 +133,25 @@ BUILT_IN = {
 }
 
 
-def load_built_in(name: str) -> Dataset:
+def load_built_in(name: str, **options: Any) -> Dataset:
+    """Only generated data takes `options`."""
     key = name.strip().lower()
+    if key in SHAPES:
+        Recipe.check_names(options)
+        return _generated(key, replace(SHAPES[key].usual, **options))
     if key not in BUILT_IN:
         raise InputError(
             f"There is no built-in data called {quoted(name)}. "
-            f"Choose from {listed(list(BUILT_IN))}."
+            f"Choose from {listed([*BUILT_IN, *SHAPES])}."
+        )
+    if options:
+        raise InputError(
+            f"The built-in {key} data takes no options such as {listed(list(options))}."
         )
     return _load(key)
+
+
+_generated = lru_cache(16)(generate)
 
 
 @cache

@@ -4,18 +4,13 @@ from pathlib import Path
 from typing import Any
 
 from perceptron.core.dataset import Dataset
-from perceptron.core.errors import InputError, listed
 from perceptron.sources.built_in import load_built_in
 
 
 def load(source: str | Path, **options: Any) -> Dataset:
-    """A str names built-in data. A Path is a table, and `options` replace guesses about it."""
+    """A str names built-in or generated data. A Path is a table; `options` replace guesses."""
     if isinstance(source, str):
-        if options:
-            raise InputError(
-                f"Only a file can be read with {listed(list(options))}; built-in data cannot."
-            )
-        return load_built_in(source)
+        return load_built_in(source, **options)
     # Imported here so that built-in data does not wait for pandas.
     from perceptron.core.table_options import TableOptions
     from perceptron.sources.tables import read_file

@@ -148,6 +148,11 @@ def chart_grid(classes: int = 2) -> Any:
     return st.grid(2 if classes <= 12 else 1, min_column_width=380, gap="medium")
 
 
+def room_for(classes: int, name: str) -> Any:
+    """On a phone, a grid of many classes scrolls sideways. Squeezed, it could not be read."""
+    return st.container(key=f"{'scrolls' if classes > 12 else 'fits'}-{name}")
+
+
 def side_by_side() -> tuple[Any, Any]:
     """Two places that share a row where there is room, and stack where there is not."""
     grid = chart_grid()

@@ -9,14 +9,14 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from perceptron.core.errors import InputError
+from perceptron.sharing import link
 from perceptron.ui import components, navigation
 from perceptron.ui.display import plain
-from perceptron.ui.panels import sidebar, upload
+from perceptron.ui.panels import controls, lesson, share, upload, welcome
 from perceptron.ui.state.binding import hear_changes
 from perceptron.ui.state.state import NoTableError, State
 from perceptron.ui.work.turns import taking_turn
 
-_STYLE = f"<style>{(components.WEB / 'page.css').read_text('utf-8')}</style>"
 _framed: ContextVar[State | None] = ContextVar("framed", default=None)
 
 # A rerun makes thousands of short-lived objects; by default Python would pause for every 700.
@@ -25,27 +25,50 @@ gc.set_threshold(20_000)
 
 def run() -> None:
     with taking_turn():
-        st.set_page_config(page_title="Perceptron Lab", page_icon="🧠", layout="wide")
+        st.set_page_config(page_title="Perceptron Lab", page_icon=welcome.MARK, layout="wide")
         state: State = st.session_state.setdefault("state", State())
         hear_changes()
         _follow_address(state)  # before the page turns, so that a turn is one step for Back
-        page = navigation.current_page()
-        st.html(_STYLE)
+        name, page = navigation.current_page()
+        styles = ["page.css", "present.css"] if state.presenting else ["page.css"]
+        st.html(f"<style>{''.join(map(components.text_of, styles))}</style>")
         with st.container(key="unseen"):
             components.keep_files_in_tab(state)
             _rerun_on_reconnecting()
-        navigation.menu(state)
-        with st.sidebar:
-            sidebar.show(state)
-        notices = st.empty()
-        if state.problems:
-            causes = "".join(f"\n- {plain(problem)}" for problem in state.problems)
-            notices.warning(f"Part of this link could not be used. The rest applies.\n{causes}")
+        _surround(state, name)
         _framed.set(state)
         try:
             page.run()
         finally:
             _framed.set(None)
+
+
+def _surround(state: State, name: str) -> None:
+    """The same containers on every page, so that what is in them is not drawn afresh."""
+    page = navigation.PAGES[name]
+    with st.container(key="menu", horizontal=True, gap="xxsmall", vertical_alignment="center"):
+        if state.presenting:
+            st.button(
+                "Stop presenting", on_click=state.change, kwargs={"present": ""}, type="tertiary"
+            )
+        else:
+            welcome.name()
+            navigation.menu(state, name)
+            share.show(state, name)
+    with st.container(key="above"), guarded(state):
+        if state.problems:
+            causes = "".join(f"\n- {plain(problem)}" for problem in state.problems)
+            st.warning(f"Part of this link could not be used. The rest applies.\n{causes}")
+        if state.get("lesson") and name != "lessons":
+            lesson.show(state)
+        elif name == "train" and not state.presenting:
+            welcome.show(state)
+    up_front = share.kept_controls(state, name) if state.presenting else page.up_front
+    with st.container(key="up-front", horizontal=True, vertical_alignment="bottom"):
+        controls.show(state, up_front)
+    if page.uses and not state.presenting:
+        with st.sidebar:
+            controls.show(state, (each for each in page.uses if each not in up_front))
 
 
 def show(draw: Callable[[State], None]) -> None:
@@ -64,22 +87,25 @@ def guarded(state: State) -> Iterator[None]:
     except NoTableError as error:
         st.info(plain(str(error)))
         upload.uploader(state)
-        navigation.link_to("data", state.query, "Or paste, edit or photograph one on the Data page")
+        navigation.link_to(
+            "data", link.shortened(state.query), "Or paste, edit or photograph one on the Data page"
+        )
     except InputError as error:
         st.error(plain(str(error)))
 
 
 def _follow_address(state: State) -> None:
-    """The address is read on arrival, after Back or Forward, and from a lesson's short link.
+    """The address is read on arrival, after Back or Forward, and from a link that has no `v`.
 
     Any other address is one that we wrote, which a quick click may send back out of date.
     """
     query, context = st.query_params.to_dict(), get_script_run_ctx()
     went_back = context is not None and context.is_history_navigation
     if not state.query or went_back or (query and "v" not in query):
-        state.open(query)
-    if query != state.query:
-        st.query_params.from_dict(state.query)
+        bare_playground = not query and (st.context.url or "").endswith("/steps")
+        state.open(navigation.PLAYGROUND if bare_playground else query)
+    if query != (short := link.shortened(state.query)):
+        st.query_params.from_dict(short)
 
 
 @st.fragment(run_every=24 * 3600)

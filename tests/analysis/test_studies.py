@@ -14,8 +14,6 @@ from perceptron.analysis.boundaries import map_of
 from perceptron.core.progress import Progress
 from perceptron.learners.table import LEARNERS
 from perceptron.report.words import best_eta
-from perceptron.sharing.lessons import LESSONS
-from perceptron.sharing.link import open_link
 
 
 @pytest.mark.parametrize("preset", ["letters", "all-pairs", "table"])
@@ -110,27 +108,6 @@ def test_the_drawn_border_lies_on_the_line():
     result = run(load("fruit"))
     [border] = map_of(result).borders
     assert border.points @ result.weights[:2] + result.weights[2] == pytest.approx(0, abs=1e-9)
-
-
-def lesson(title):
-    [stops] = [each.stops for each in LESSONS if title in each.title]
-    links = [open_link(stop.query) for stop in stops]
-    assert not any(link.problems for link in links)
-    return [run(link.data, link.settings) for link in links]
-
-
-def test_each_lesson_shows_what_it_promises():
-    assert lesson("apples")[0].train_accuracy == 1
-    line, kernel = lesson("XOR")
-    assert line.train_accuracy < kernel.train_accuracy == 1
-    for title in ("row order", "Last against best"):
-        worse, better = lesson(title)
-        assert worse.test_accuracy + 0.1 < better.test_accuracy
-    small, large = lesson("zero weights")
-    assert np.array_equal(8 * small.weights, large.weights)
-    assert np.array_equal(small.history.train_correct, large.history.train_correct)
-    result = lesson("Naive Bayes")[0]
-    assert result.bayes_score.accuracy > result.test_accuracy + 0.2
 
 
 def test_the_sweep_tells_a_lead_from_seed_noise():

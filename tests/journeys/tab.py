@@ -9,11 +9,12 @@ from playwright.sync_api import expect
 from benchmarks.server import CHART_MARKS
 
 expect.set_options(timeout=20_000)
+EXPLORE = ("Compare", "Classify", "Naive Bayes", "Alphabet", "Data")
 CONTROL, ENTER = "\ue009", "\ue007"  # WebDriver's codes for these keys
 
 # Resolves once no script has run, and nothing stale has shown, for a moment.
 _SETTLED = """() => new Promise((done, fail) => {
-    const idle = () => document.querySelector("h1, [data-testid=stAlert]")
+    const idle = () => document.querySelector("h1, [data-testid=stAlert], [data-testid=stException]")
         && document.querySelector("[data-test-script-state=notRunning][data-test-connection-state=CONNECTED]")
         && !document.querySelector("[data-stale=true], [data-testid=stSkeleton]");
     const start = performance.now();
@@ -22,7 +23,7 @@ _SETTLED = """() => new Promise((done, fail) => {
         const now = performance.now();
         if (!idle()) since = now;
         if (now - since > 250) done(clearInterval(timer));
-        if (now - start > 90000) fail(new Error("the page never settled"));
+        if (now - start > 45000) fail(new Error("the page never settled"));
     }, 10);
 })"""
 
@@ -34,7 +35,6 @@ _SCREEN = """() => {
     const typed = "[data-testid=stNumberInput], [data-testid=stTextInput], [data-testid=stTextArea], [data-testid=stSelectbox]";
     return {
         address: location.href,
-        shared: text(document.querySelector("[data-testid=stSidebar] code")),
         title: text(document.querySelector("h1")),
         text: text(document.querySelector("[data-testid=stMain]")),
         chosen: [...document.querySelectorAll("[data-testid=stButtonGroup] :is([aria-checked=true], [aria-pressed=true])")].map(text),
@@ -55,6 +55,7 @@ class Tab:
 
     def settle(self):
         self.page.evaluate(_SETTLED)
+        assert not self.page.get_by_test_id("stException").all_inner_texts()
 
     def screen(self):
         return self.page.evaluate(_SCREEN)
@@ -73,7 +74,9 @@ class Tab:
         self.settle()
 
     def menu_link(self, name):
-        return self.page.locator(".st-key-menu").get_by_role("link", name=name, exact=True)
+        if name in EXPLORE:
+            self.button("Explore").click()
+        return self.page.get_by_role("link", name=name, exact=True)
 
     def menu(self, name):
         self.menu_link(name).click()
@@ -159,7 +162,11 @@ class Tab:
 
     @property
     def shared_link(self):
-        return self.page.get_by_test_id("stSidebar").locator("code").inner_text()
+        self.press("Share")
+        address = self.page.locator(".st-key-sharing code").inner_text()
+        self.page.keyboard.press("Escape")
+        self.settle()
+        return address
 
 
 class FirefoxTab:
@@ -189,6 +196,9 @@ class FirefoxTab:
         self.settle()
 
     def menu(self, name):
+        if name in EXPLORE:
+            self.browser.find_element("css selector", ".st-key-menu [kind=tertiary]").click()
+            self.settle()
         self.browser.find_element("link text", name).click()
         self.settle()
 

@@ -20,6 +20,7 @@ def test_pick_letters_and_read_the_charts(open_tab, server, letters):
     tab.enter("Exact eta", "0.03")
     result = run(letters, Settings(classes="H,K", eta=0.03))
     expect(tab.figure("Test accuracy")).to_have_text(percent(result.test_accuracy))
+    tab.click("Every epoch, and the weights")
     bar = f'{CHART_MARKS}[aria-label*="Input: onpix; Value: {number(result.weights[4])};"]'
     expect(tab.page.locator(bar)).to_have_count(1)
     for true, answer in ((0, 1), (1, 0)):
@@ -42,7 +43,7 @@ def test_a_long_run_shows_progress_and_stops_when_nobody_waits(open_tab, server)
 
 
 def test_the_player_plays_steps_back_and_shows_the_arithmetic(open_tab, server):
-    tab = open_tab(server.url + "steps?data=fruit&weights=0.3,-0.2,0.6")
+    tab = open_tab(server.url + "steps?data=fruit&weights=0.3,-0.2,0.6&position=0")
     page = tab.page
     rows = oracles.rows_of(load("fruit"))
     page.wait_for_timeout(300)
@@ -51,7 +52,7 @@ def test_the_player_plays_steps_back_and_shows_the_arithmetic(open_tab, server):
         "WebSocket.prototype.send = function (x) { window.sent++; send.call(this, x) }; 0"
     )
     page.locator("#speed").select_option("30")
-    page.get_by_role("button", name="Play").click()
+    page.get_by_role("button", name="Play", exact=True).click()
     expect(page.locator("#where")).to_contain_text(re.compile("Epoch [2-9]"))
     assert page.evaluate("window.sent") == 0
     page.get_by_role("button", name="Pause").click()
@@ -103,10 +104,15 @@ def test_the_player_turns_pages(open_tab, server):
     page = tab.page
     page.get_by_role("button", name="End", exact=True).click()
     expect(page.locator("#where")).to_have_text("Epoch 20, step 736 of 736")
+    expect(page.locator("#ending")).to_contain_text("Finished")
     tab.enter("Go to epoch", "6")
     expect(page.locator("#where")).to_have_text("Epoch 6, step 1 of 736")
     page.get_by_role("button", name="Step back").click()
     expect(page.locator("#where")).to_have_text("Epoch 5, step 736 of 736")
+    tab.settle()
+    page.get_by_role("button", name="Next mistake").click()  # The next is on another page.
+    expect(page.locator("#where")).to_contain_text("Epoch 6")
+    expect(page.locator("#outcome")).to_contain_text("Wrong")
 
 
 def test_a_click_on_the_map_opens_that_pair(open_tab, server, letters):
@@ -171,15 +177,6 @@ def test_edited_points_become_the_experiment(open_tab, server):
     assert [opened.data.classes[i] for i in opened.data.y] == ["1", "1", "-1", "1"]
 
 
-def test_a_lesson_opens_and_its_experiment_stays(open_tab, server):
-    tab = open_tab(server.url + "lessons?classes=H,K")
-    page = tab.page
-    page.get_by_role("link", name="A line").click()
-    expect(page.get_by_text("not linearly separable")).to_be_visible()
-    tab.menu("Train")
-    expect(page.get_by_role("heading", name="Class 1 against class -1")).to_be_visible()
-
-
 def test_users_text_stays_text_on_every_page(open_tab, server):
     labels = ("**<b>x</b>** :red[$a$] :smile:", "www.example.com -> a@b.org [x](y)")
     rows = [[i % 7, i % 2 + i / 50] for i in range(20)]
@@ -189,7 +186,12 @@ def test_users_text_stays_text_on_every_page(open_tab, server):
         main = open_tab(f"{server.url}{name}?{query}").main
         shown = main.inner_text().replace("\u2060", "")
         assert all(label in shown for label in labels), name
-        assert main.locator('b, a[href*="example"], a[href^="mailto"], img[src="x"]').count() == 0
+        assert (
+            main.locator(
+                'b:text-is("x"), a[href*="example"], a[href^="mailto"], img[src="x"]'
+            ).count()
+            == 0
+        )
 
 
 def test_classes_named_like_altairs_parts_keep_their_names(open_tab, server):

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
+from tab import query_of
 from truth import assert_true
 
 from benchmarks.server import free_port, serving
@@ -75,7 +76,7 @@ def test_the_main_journey_in_firefox(firefox, server):
 def test_a_random_walk(open_tab, server, seed):  # noqa: C901
     chance, tab = random.Random(seed), open_tab(server.url + LINK)
     start = tab.page.evaluate("navigation.currentEntry.index")
-    pages = ["Train", "Compare", "Classify", "Step by step", "Naive Bayes", "Check my work", "Data"]
+    pages = ["Train", "Compare", "Classify", "Playground", "Naive Bayes", "Check my work", "Data"]
 
     def menu():
         tab.menu(chance.choice(pages))
@@ -98,7 +99,7 @@ def test_a_random_walk(open_tab, server, seed):  # noqa: C901
         tab.enter("Seed", str(chance.randrange(99)))
 
     def learner():
-        tab.choose("Learner", chance.choice(["classic", "averaged"]))
+        tab.choose("Learner", chance.choice(["Classic perceptron", "Averaged perceptron"]))
 
     def source():
         tab.choose("Data", chance.choice(["Letters (UCI)", "Apples and pears", "Iris flowers"]))
@@ -119,9 +120,15 @@ def test_a_random_walk(open_tab, server, seed):  # noqa: C901
     actions += [upload, on_the_page, on_the_page]
     for step in range(50):
         action = chance.choice(actions)
+        if action in (eta, slide, new_seed, learner) and tab.path in ("check", "data"):
+            action = menu  # Those pages do not have the control.
         print(step, action.__name__)
         action()
-        assert_true(tab, OWN)
+        address = assert_true(tab, OWN)["address"]
+    assert (query_of(tab.shared_link), tab.shared_link.split("?")[0]) == (
+        tab.query,
+        address.split("?")[0],
+    )
 
 
 def test_a_value_typed_just_before_a_click_counts(open_tab, server):
@@ -141,8 +148,8 @@ def with_uploads(open_tab, url):
     for name, content in FILES.items():
         tabs.append(open_tab(url + "data"))
         tabs[-1].upload(name, content)
-        tabs[-1].enter("Seed", "5")
         tabs[-1].menu("Train")
+        tabs[-1].enter("Seed", "5")
     return tabs, [tab.query for tab in tabs]
 
 
@@ -294,7 +301,7 @@ def test_views_rows_and_steps_are_in_the_link(open_tab, server):
     tab.enter("onpix", "9")
     tab.menu("Check my work")
     tab.press("Show me an example")
-    tab.menu("Step by step")
+    tab.menu("Playground")
     for _ in range(3):
         tab.press("Next mistake")
         tab.page.wait_for_timeout(300)
@@ -313,9 +320,11 @@ def test_views_rows_and_steps_are_in_the_link(open_tab, server):
 
 def test_the_link_copies_and_charts_save_but_no_table_exports_itself(open_tab, server):
     tab = open_tab(server.url, permissions=["clipboard-read", "clipboard-write"])
-    tab.page.get_by_test_id("stSidebar").locator("code").hover()
+    tab.press("Share")
     tab.press("Copy to clipboard")
-    assert tab.page.evaluate("navigator.clipboard.readText()") == tab.shared_link
+    assert tab.page.evaluate("navigator.clipboard.readText()") == server.url + "?v=2"
+    tab.page.keyboard.press("Escape")
+    tab.click("Every epoch, and the weights")
     tab.page.get_by_test_id("stVegaLiteChart").first.hover()
     assert tab.download("Download as PNG").startswith(b"\x89PNG")
     tab.press("Show data")

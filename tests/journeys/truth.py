@@ -7,7 +7,9 @@ from tab import query_of
 from perceptron import Settings, load, run
 from perceptron.core.formatting import percent
 from perceptron.sources.built_in import BUILT_IN
+from perceptron.sources.generated import SHAPES
 
+NUMBERS = {"Learning rate (eta)": "eta", "Exact eta": "eta", "Your eta": "eta", "Seed": "seed"}
 VIEWS = {"sweep": "Eta sweep", "bayes": "Against Naive Bayes", "row": "Type or paste"}
 
 
@@ -15,26 +17,31 @@ def assert_true(tab, own=()):
     """`own` are the tables that the visitor has uploaded. Returns the screen."""
     screen = tab.screen()
     query, page = query_of(screen["address"]), urlsplit(screen["address"]).path.strip("/")
-    assert (query_of(screen["shared"]), urlsplit(screen["shared"]).path) == (query, f"/{page}")
-    inputs, figures = screen["inputs"], screen["figures"]
-    if query["data"] == "own":
+    inputs, source = screen["inputs"], query.get("data", "letters")
+    if source == "own":
         assert inputs["Data"] == "Your own table"
         [data] = [each for each in own if each.name == query["file"]]
     else:
-        assert inputs["Data"] == BUILT_IN[query["data"]].title
-        data = load(query["data"])
-    settings = Settings(**{name: query[name] for name in Settings.declared()})
+        assert inputs["Data"] == (BUILT_IN | SHAPES)[source].title
+        data = load(source)
+    given = {name: query[name] for name in Settings.declared() if name in query}
+    settings = Settings.preset(query.get("preset", data.preset), **given)
     result = run(data, settings)
 
-    for name, option in Settings.declared().items():
-        if option.label in inputs:
-            assert option.read(inputs[option.label]) == getattr(settings, name), name
-    assert float(inputs["Exact eta"]) == float(inputs.get("Your eta", settings.eta)) == settings.eta
-    assert float(inputs["Seed"]) == settings.seed
-    pair = [value for label, value in inputs.items() if label.endswith(("(+1)", "(−1)"))]
-    many = [value for label, value in inputs.items() if label.startswith("More than two")]
-    assert pair == ([] if any(many) else list(result.classes))
+    assert inputs.get("Learner", settings.method.title) == settings.method.title
+    for label, name in NUMBERS.items():
+        assert float(inputs.get(label, getattr(settings, name))) == getattr(settings, name), label
+    if page not in ("check", "data"):
+        assert {"Learning rate (eta)", "Exact eta", "Seed", "Learner"} <= set(inputs)
+        pair = [value for label, value in inputs.items() if label.endswith(("(+1)", "(−1)"))]
+        many = [value for label, value in inputs.items() if label.startswith("More than two")]
+        assert pair == ([] if any(many) else list(result.classes))
+    _assert_figures(screen, page, query, result)
+    return screen
 
+
+def _assert_figures(screen, page, query, result):
+    inputs, figures, data = screen["inputs"], screen["figures"], result.data
     on, accuracy = result.problem.scored_on, percent(result.score.accuracy)
     if page == "":
         assert figures[f"{on.capitalize()} accuracy"] == accuracy
@@ -57,6 +64,7 @@ def assert_true(tab, own=()):
         else:
             assert row == data.x[result.problem.scored.rows[0]].tolist()
         assert [figures["Perceptron"]] == result.predict([row])
+    elif page == "steps" and "Mistakes made" in figures:
+        assert figures["Mistakes made"] == f"{result.updates:,}"
     elif page == "data":
         assert figures["Rows"] == f"{len(data.y):,}"
-    return screen

@@ -360,7 +360,7 @@ def test_a_learner_is_one_file_and_one_row(multiclass, tmp_path, monkeypatch):
     app = AppTest.from_file(str(APP_FOLDER / "app.py"), default_timeout=60)
     app.query_params.update(data="iris", learner=name, multiclass=multiclass)
     assert app.run().metric[0].value == percent(result.test_accuracy)
-    assert app.selectbox("learner").options[-1] == name
+    assert app.selectbox("learner").options[-1] == learner.title
 
 
 def test_compiled_code_is_reused_until_any_file_that_it_calls_is_edited(tmp_path):

@@ -18,10 +18,11 @@ from hypothesis import strategies as st
 
 from perceptron import InputError, Settings, load, run
 from perceptron.analysis import studies
-from perceptron.charts import comparison, features, grids, points
+from perceptron.charts import comparison, features, grids, points, training
 from perceptron.charts.base import CLASS_COLOURS
 from perceptron.charts.training import accuracy_by_epoch, weight_bars
 from perceptron.core.progress import Progress
+from perceptron.core.recipe import Recipe
 from perceptron.learners.table import LEARNERS
 from perceptron.report.code import programs
 from perceptron.report.document import charts_of
@@ -168,6 +169,11 @@ def test_every_chart_is_valid_and_has_a_title_and_tooltips():
                 iris, Settings.preset("letters", classes="virginica,versicolor", learner="logistic")
             )
         ).values(),
+        comparison.gap_curves(
+            studies.mistakes_by_gap(Recipe(noise=0), Settings.preset("playground"), Progress()), 0.2
+        ),
+        training.two_curves({"Pinned": fruit, "Now": vote}),
+        training.pulling_apart(fruit, fruit.weights),
         comparison.accuracy_dots(iris.classes, vote.score.recall, "By class", "", "Class"),
     ]
     for chart in charts:

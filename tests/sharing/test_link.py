@@ -1,3 +1,5 @@
+import json
+from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
 import numpy as np
@@ -5,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from perceptron import Settings, run
+from perceptron import Settings, load, run
 from perceptron.core.dataset import Column, Dataset
 from perceptron.core.settings import PRESETS
 from perceptron.sharing import link
@@ -36,7 +38,6 @@ def test_a_link_carries_every_setting(letters, preset):
         preset, eta=1 / 3, seed=2**32 - 1, features="onpix,high", weights=(0.1, -1e-9, 3)
     )
     address = address_of(letters, settings)
-    assert all(f"&{name}=" in address for name in Settings.declared())
     opened = follow(address)
     assert (opened.data, opened.settings, opened.problems) == (letters, settings, [])
 
@@ -73,6 +74,23 @@ def test_stored_links_give_the_numbers_they_gave(address, right):
     result = run(opened.data, opened.settings)
     assert not opened.problems
     assert (result.score.correct, round(float(result.weights[-1]), 6)) == right
+
+
+def test_the_presets_that_format_2_leans_on_never_change():
+    """A link writes only what differs from a preset. A change to one needs a new format."""
+    stored = json.loads((Path(__file__).parent / "format-2.json").read_text())
+    for name, settings in stored["presets"].items():
+        assert link.preset_text(name).items() >= settings.items()
+    for query, fingerprint in stored["data"].items():
+        opened = follow(f"/?v=2&{query}")
+        assert [opened.data.fingerprint, opened.data.preset] == fingerprint
+
+
+def test_links_are_short(letters):
+    assert address_of(letters, Settings(classes="H,K", eta=0.25)) == "/?v=2&classes=H,K&eta=0.25"
+    assert address_of(letters, Settings.preset("best", seed=2)) == "/?v=2&preset=best&seed=2"
+    moons = load("moons", points=200, noise=0.1, data_seed=3)
+    assert follow(address_of(moons, Settings.preset("lab"))).data.fingerprint == moons.fingerprint
 
 
 def test_a_short_link_takes_the_datas_defaults():

@@ -15,7 +15,8 @@ from perceptron.learners import rules
 from perceptron.learners.table import LEARNERS
 from perceptron.sharing import link
 from perceptron.sources.built_in import BUILT_IN
-from perceptron.ui.navigation import TITLES
+from perceptron.sources.generated import SHAPES
+from perceptron.ui.navigation import PAGES
 from scripts.draw_fruit import FRUIT, draw
 
 VIEWS = {
@@ -76,10 +77,10 @@ def upload(app, name, content, place=0):
     return checked(app.file_uploader[place].set_value((name, content, "text/plain")).run())
 
 
-@pytest.mark.parametrize("data", BUILT_IN)
+@pytest.mark.parametrize("data", [*BUILT_IN, "blobs", "separable"])
 def test_every_page_and_view_works_on_every_data_set(data):
     app = visit(data=data)
-    for page in TITLES:
+    for page in PAGES:
         assert not turn_to(app, page).error
         for name in VIEWS.get(page, []):
             app.session_state["state"].change(**{f"{page}_view": name})
@@ -195,8 +196,8 @@ def test_check_names_the_slip_in_its_example():
 
 def test_the_labs_file_selects_the_lab_and_travels_in_the_link():
     app = upload(visit("data"), "Data.txt", LAB_TABLE)
-    assert widget(app, "preset").value == "lab"
     mine = figures(turn_to(app, "train"))
+    assert widget(app, "preset").value == "lab"
     assert mine["Training rows right"] == "5 of 5"
     assert figures(visit(**link_of(app))) == mine
     assert "Bring a table" in text(visit(data="own").info)
@@ -216,7 +217,7 @@ def test_a_link_to_a_big_table_waits_for_that_file():
     rows = np.random.default_rng(0).random((3000, 2)).tolist()
     content = "".join(f"{a},{b},{'up' if b > a else 'down'}\n" for a, b in rows).encode()
     app = upload(visit("data"), "big.csv", content)
-    mine = figures(turn_to(put(app, "seed", 9), "train"))
+    mine = figures(put(turn_to(app, "train"), "seed", 9))
     other = visit(**link_of(app))
     assert 'needs the file "big.csv"' in text(other.info)
     assert "holds other data" in text(upload(other, "big.csv", LAB_TABLE).info)
@@ -252,11 +253,10 @@ def test_a_random_walk_raises_nothing(seed, awkward):  # noqa: C901
             "button",
             "text_input",
             "number_input",
-            "pills",
         ]
         widgets = [each for kind in kinds for each in getattr(app, kind) if not each.disabled]
-        if chance.random() < 0.25:
-            page = chance.choice(list(TITLES))
+        if not widgets or chance.random() < 0.25:
+            page = chance.choice(list(PAGES))
             if page in VIEWS:
                 name = chance.choice(["", *VIEWS[page]])
                 app.session_state["state"].change(**{f"{page}_view": name})
@@ -264,7 +264,11 @@ def test_a_random_walk_raises_nothing(seed, awkward):  # noqa: C901
             continue
         widget = chance.choice(widgets)
         if widget.label == "Data":
-            widget.set_value(chance.choice([*BUILT_IN, link.OWN]))
+            widget.set_value(chance.choice([*BUILT_IN, *SHAPES, link.OWN]))
+        elif widget.label in ("Learner", "Preset"):
+            widget.set_value(
+                chance.choice(list(LEARNERS) if widget.label == "Learner" else ["textbook"])
+            )
         elif widget.type == "selectbox":
             widget.select_index(chance.randrange(len(widget.options)))
         elif widget.type == "multiselect":
@@ -282,7 +286,7 @@ def test_a_random_walk_raises_nothing(seed, awkward):  # noqa: C901
         else:
             widget.set_value(chance.choice(widget.options))
         checked(app.run())
-    assert app.sidebar.selectbox
+    assert turn_to(app, "train").sidebar.selectbox
 
 
 def headings(app):
@@ -370,7 +374,9 @@ def test_new_rows_are_read_as_the_training_table_was_and_have_controls():
 
 
 def test_percentages_sort_as_numbers_and_epoch_0_has_no_mistakes(letters):
-    epochs = visit().dataframe[0].value
+    app = visit()
+    app.session_state["details"] = True
+    epochs = app.run().dataframe[0].value
     assert epochs["Test accuracy"].tolist() == pytest.approx(
         100 * run(letters).epochs()["test_accuracy"], abs=0.05
     )
@@ -390,7 +396,7 @@ def test_an_input_too_long_for_a_link_stays_in_the_session():
 )
 def test_every_page_works_with_every_learner_and_shows_no_nan(learner, query):
     app = visit(learner=learner, max_epochs="20", **query)
-    for page in TITLES:
+    for page in PAGES:
         assert not turn_to(app, page).error
         assert not re.search(
             r"\b(nan|inf)\b", f"{text(app.markdown)} {figures(app)}", re.IGNORECASE

@@ -69,5 +69,9 @@ def apply_edits(table: Table, edits: Edits) -> Dataset:
     notes = [*data.notes, f"Edited by hand: {counted(len(edits), 'row')}."]
     if len(labelled) < len(rows):
         notes.append(f"Left out for want of a label: {counted(len(rows) - len(labelled), 'row')}.")
-    edited = from_rows(data.name, [*data.features, data.label], labelled)
-    return replace(edited, notes=tuple(notes), notation=data.notation)
+    edited = from_rows(
+        f"{data.name} (edited)" if data.built_in else data.name,
+        [*data.features, data.label],
+        labelled,
+    )
+    return replace(edited, notes=tuple(notes), notation=data.notation, preset=data.preset)

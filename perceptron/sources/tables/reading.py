@@ -27,6 +27,11 @@ class Table:
     understood: TableOptions  # with each guess resolved
     lines: Ints  # each row's line in the file
 
+    @classmethod
+    def of(cls, data: Dataset) -> "Table":
+        """As if it had been read from its exact form."""
+        return cls(data, (*data.features, data.label), CANONICAL, np.arange(len(data.y)) + 2)
+
 
 def read_file(path: Path, options: TableOptions = GUESS) -> Table:
     try:
@@ -51,8 +56,7 @@ def headings(content: bytes, options: TableOptions = GUESS) -> tuple[str, ...]:
 
 def read_table(content: bytes, name: str, options: TableOptions = GUESS) -> Table:
     if options == CANONICAL:
-        data = read_canonical(content, name)
-        return Table(data, (*data.features, data.label), CANONICAL, np.arange(len(data.y)) + 2)
+        return Table.of(read_canonical(content, name))
     if options.exact == "yes":
         raise InputError("A table read exactly takes no other option. Set exact to no.")
     record = Record(options)

@@ -32,7 +32,9 @@ def show(state: State, data: Dataset) -> Row | None:
     strokes = _read(state.get("strokes"))
     left, right = st.columns([2, 3])
     with left:
-        components.canvas(strokes, lambda new: state.change(strokes=_written(new)))
+        components.control(
+            "canvas", strokes, {"strokes": strokes}, lambda new: state.change(strokes=_written(new))
+        )
     with right:
         try:
             reading = examine_drawing(strokes, smallest=_SMALLEST)

@@ -54,22 +54,28 @@ def accuracies(result: Result) -> Any:
     )
 
 
-def confusion_with_rows(state: State, result: Result) -> None:
-    """The matrix, and the rows of a clicked cell; or, also by keyboard, every wrong row."""
-    picked = state.names("cell")
-    places = [result.classes.index(name) for name in picked if name in result.classes]
-    cell = (places[0], places[1]) if len(places) == 2 else None
+def _picked_cell(state: State, result: Result) -> tuple[int, int] | None:
+    places = [result.classes.index(name) for name in state.names("cell") if name in result.classes]
+    return (places[0], places[1]) if len(places) == 2 else None
+
+
+def confusion(state: State, result: Result) -> None:
     hint = f"{result.problem.scored_on.capitalize()} rows. Click a cell to list them"
-    display.draw_grid(
-        confusion_matrix(result.score, result.classes, "Confusion matrix", hint, cell),
-        "cell",
-        picked,
-        lambda names: state.change(cell=Names().write(names), wrong_rows=""),
+    chart = confusion_matrix(
+        result.score, result.classes, "Confusion matrix", hint, _picked_cell(state, result)
     )
-    _listed_rows(state, result, cell)
+    with display.room_for(len(result.classes), "confusion"):
+        display.draw_grid(
+            chart,
+            "cell",
+            state.names("cell"),
+            lambda names: state.change(cell=Names().write(names), wrong_rows=""),
+        )
 
 
-def _listed_rows(state: State, result: Result, cell: tuple[int, int] | None) -> None:
+def listed_rows(state: State, result: Result) -> None:
+    """The rows of a clicked cell; or, also by keyboard, every wrong row."""
+    cell = _picked_cell(state, result)
     with st.container():
         wrong = result.score.rows - result.score.correct
         if widgets.toggle(state, "wrong_rows", f"List every wrong row ({wrong:,})"):

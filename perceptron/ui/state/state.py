@@ -2,11 +2,14 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
+from urllib.parse import parse_qsl, urlencode
 
 from perceptron.core.dataset import Dataset
 from perceptron.core.errors import InputError
 from perceptron.core.options import Names
+from perceptron.core.recipe import Recipe
 from perceptron.core.settings import PRESETS, Settings
 from perceptron.sharing import link
 from perceptron.sharing.files import File, Files
@@ -17,8 +20,11 @@ from perceptron.sharing.own_table import (
     own_table,
     why_no_table,
 )
-from perceptron.sources.built_in import load_built_in
+from perceptron.sources.generated import SHAPES, changes
+from perceptron.sources.tables import Table
+from perceptron.sources.tables.edits import Edits, can_edit
 
+END = "end"  # as `position`: it stays at the end of whatever run comes
 _FOR_ALL_LETTERS = ("all-pairs", "best", "network")
 _OUTSIDE_PRESETS = ("classes", "features", "eta", "seed", "weights", "bayes")
 
@@ -34,6 +40,7 @@ class State:
         self.files = Files()
         self._own: OwnTable | None = None  # the last one read, so that it is read only once
         self._own_before: dict[str, str] = {}  # for a return from built-in data
+        self._pinned: tuple[str, State] | None = None
 
     def open(self, query: Mapping[str, str]) -> None:
         opened = link.open_link(query)
@@ -51,8 +58,10 @@ class State:
     def change(self, **values: Any) -> None:
         """An empty value takes its parameter out of the link, unless it is a setting."""
         declared = Settings.declared()
-        if values.keys() & declared.keys():
-            values.setdefault("position", "")  # that was a step of another run
+        if values.keys() & {*declared, *Recipe.declared()} and self.get("position") != END:
+            values.setdefault("position", "")  # That was a step of another run.
+        if values.get("expand", self.query["expand"]) != self.query["expand"]:
+            values.setdefault("weights", "")  # There are now more or fewer inputs.
         for name, value in values.items():
             if isinstance(value, File):
                 value = self.files.add(value)
@@ -62,7 +71,31 @@ class State:
             self.query[longest] = self.files.add(File(longest, self.query[longest].encode()))
         self.files.forget_old([*self.query.values(), *self._own_before.values()])
 
+    @property
+    def presenting(self) -> bool:
+        return self.get("present") == "yes"
+
+    def pin(self) -> None:
+        run = link.parameters(link.about_data(self.query), self.settings)
+        self.change(pinned=urlencode(link.shortened(run), safe=",:"))
+
+    @property
+    def pinned(self) -> "State | None":
+        if not (text := self.get("pinned")):
+            return None
+        if self._pinned is None or self._pinned[0] != text:
+            other = State()
+            other.files, other._own = self.files, self._own
+            other.open(dict(parse_qsl(text, keep_blank_values=True)))
+            self._pinned = text, other
+        return self._pinned[1]
+
     # The settings
+
+    @property
+    def learner(self) -> Settings:
+        """Enough of the settings to tell which are used, even while another is invalid."""
+        return Settings.from_text({name: self.query[name] for name in ("learner", "kernel")})
 
     @property
     def settings(self) -> Settings:
@@ -121,7 +154,7 @@ class State:
     @property
     def data(self) -> Dataset:
         if self.query["data"] != link.OWN:
-            return load_built_in(self.query["data"])
+            return link.built_in_data(self.query, self.get("edits"))
         if (own := self.own) is None:
             raise NoTableError(why_no_table(self.query, self.files))
         if own.data is None:
@@ -133,6 +166,34 @@ class State:
         with suppress(InputError):
             return self.data
         return None
+
+    @property
+    def recipe(self) -> Recipe:
+        return Recipe.from_text(SHAPES[self.query["data"]].usual.to_text() | self.query)
+
+    def change_recipe(self, name: str, value: float) -> None:
+        changed = changes(self.query["data"], replace(self.recipe, **{name: value}))  # type: ignore[arg-type]
+        self.change(**dict.fromkeys(Recipe.declared(), "") | changed, edits="")
+
+    @property
+    def editable_table(self) -> Table | None:
+        """As it is before the edits."""
+        if self.query["data"] == link.OWN:
+            table = own.unedited if (own := self.own) else None
+        else:
+            table = Table.of(link.built_in_data(self.query))
+        return table if table and can_edit(table.dataset) else None
+
+    @property
+    def edits(self) -> Edits:
+        return link.unpack_edits(own.edits if (own := self.own) else self.get("edits"))
+
+    def edit(self, edits: Edits) -> None:
+        if own := self.own:
+            self.revise(OwnTable(own.file, own.options, link.pack_edits(edits)))
+        else:
+            self.change(edits=link.pack_edits(edits), position="")
+            self._keep_what_fits()
 
     def choose_source(self, source: str) -> None:
         if self.query["data"] == link.OWN:
@@ -159,10 +220,13 @@ class State:
         """The same table, edited or read another way. Settings stay where they still fit."""
         untouched = self.data_if_any is None and self.preset == "table"
         self._set_data(self._take(own))
-        if (data := own.data) is None:
-            return
-        if untouched and is_lab_table(data):
+        if untouched and own.data is not None and is_lab_table(own.data):
             self.choose_preset("lab")
+        self._keep_what_fits()
+
+    def _keep_what_fits(self) -> None:
+        if (data := self.data_if_any) is None:
+            return
         if not set(self.names("classes")) <= set(data.classes):
             self.change(classes=(), pair="")
         if not set(self.names("features")) <= set(data.features):

@@ -24,7 +24,9 @@ _LONG_SECONDS = 0.25
 def size_of(value: object) -> int:
     if isinstance(value, tuple | list) and not hasattr(value, "nbytes"):
         return sum(map(size_of, value))
-    return len(value) if isinstance(value, bytes) else int(getattr(value, "nbytes", 100))
+    if isinstance(value, dict):
+        return size_of(list(value.values()))
+    return len(value) if isinstance(value, bytes | str) else int(getattr(value, "nbytes", 100))
 
 
 def _give_way(worker: threading.Thread) -> None:
