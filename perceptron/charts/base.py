@@ -11,6 +11,7 @@ from functools import cache, wraps
 from typing import Any
 
 import altair as alt
+import pandas  # noqa: F401  Altair would use a pandas that another thread has only half loaded.
 
 from perceptron.core.arrays import Columns, records
 

@@ -55,7 +55,8 @@ class Tab:
 
     def settle(self):
         self.page.evaluate(_SETTLED)
-        assert not self.page.get_by_test_id("stException").all_inner_texts()
+        exceptions = self.page.get_by_test_id("stException").all_inner_texts()
+        assert not exceptions, exceptions
 
     def screen(self):
         return self.page.evaluate(_SCREEN)
