@@ -89,7 +89,9 @@ def _tap(server: Server, browser: Browser) -> Row:
     for tap in range(15):
         page.wait_for_timeout(700)
         page.locator("#player").evaluate(_FOLLOW)
-        page.locator("#picture").click(position={"x": 60 + 35 * tap, "y": 12})
+        box = page.locator("#picture").bounding_box()
+        assert box
+        page.mouse.click(box["x"] + 60 + 30 * tap, box["y"] + 14)  # above every point
         times.append(page.evaluate("window.followed") / 1000)
     page.close()
     remark = f"from the tap to the new run's frame; slowest {max(times) * 1000:.0f} ms"
