@@ -1,6 +1,5 @@
 """What surrounds every page: the address, the menu, the sidebar, and the catching of InputError."""
 
-import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -15,12 +14,12 @@ from perceptron.ui.display import plain
 from perceptron.ui.panels import controls, lesson, share, upload, welcome
 from perceptron.ui.state.binding import hear_changes
 from perceptron.ui.state.state import NoTableError, State
+from perceptron.ui.work.sweeping import start_sweeping
 from perceptron.ui.work.turns import taking_turn
 
 _framed: ContextVar[State | None] = ContextVar("framed", default=None)
 
-# A rerun makes thousands of short-lived objects; by default Python would pause for every 700.
-gc.set_threshold(20_000)
+start_sweeping()
 
 
 def run() -> None:

@@ -70,3 +70,14 @@ def test_the_cache_is_bounded_by_size():
         jobs.get(key, lambda _: np.zeros(10_000), keep_waiting)
     assert len(jobs.get("huge", lambda _: np.zeros(10**6), keep_waiting)) == 10**6
     assert 0 < sum(value.nbytes for value in jobs.cache.values()) <= 10**6
+
+
+def test_a_jobs_own_timeout_reaches_its_visitor():
+    def work(_):
+        raise TimeoutError("its own")
+
+    def give_up_late(seconds, _):
+        assert seconds < 5
+
+    with pytest.raises(TimeoutError, match="its own"):
+        Jobs(10**6).get("key", work, give_up_late)

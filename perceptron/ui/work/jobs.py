@@ -5,7 +5,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Hashable
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, TypeVar, cast
@@ -67,14 +67,12 @@ class Jobs:
             if is_new:
                 worker.start()
             start, patience = time.monotonic(), _FIRST_POLL_SECONDS
-            while True:
-                try:
-                    return cast(T, job.outcome.result(patience))
-                except TimeoutError:
-                    patience = _POLL_SECONDS
-                    if time.monotonic() - start > _LONG_SECONDS:
-                        _give_way(worker)
-                    waiting(time.monotonic() - start, job.progress.done)
+            while not wait([job.outcome], patience).done:
+                patience = _POLL_SECONDS
+                if time.monotonic() - start > _LONG_SECONDS:
+                    _give_way(worker)
+                waiting(time.monotonic() - start, job.progress.done)
+            return cast(T, job.outcome.result())
         finally:
             with self._lock:
                 job.waiting -= 1
