@@ -7,15 +7,17 @@ from perceptron.core.errors import InputError
 from perceptron.core.settings import Settings
 
 if TYPE_CHECKING:
+    from perceptron.checking.checker import check
     from perceptron.experiment.run import run
     from perceptron.handwriting import read_drawing
     from perceptron.sources.fruit import measure_fruit
     from perceptron.sources.loading import load
 
-__all__ = ["InputError", "Settings", "load", "measure_fruit", "read_drawing", "run"]
+__all__ = ["InputError", "Settings", "check", "load", "measure_fruit", "read_drawing", "run"]
 
 # Imported on first use, so that `perceptron --help` does not wait for NumPy and Numba.
 _HOMES = {
+    "check": "checking.checker",
     "load": "sources.loading",
     "measure_fruit": "sources.fruit",
     "read_drawing": "handwriting",

@@ -8,7 +8,7 @@ import signal
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from perceptron.core.errors import InputError
 from perceptron.core.options import Options, Whole
@@ -16,7 +16,11 @@ from perceptron.core.paths import APP_FOLDER
 from perceptron.core.settings import PRESETS, Settings
 from perceptron.core.table_options import TableOptions
 
+if TYPE_CHECKING:
+    from perceptron.core.dataset import Dataset
+
 DEFAULT_PORT = 8501
+_SITE = f"http://localhost:{DEFAULT_PORT}/"
 
 
 class _Parser(argparse.ArgumentParser):
@@ -33,7 +37,13 @@ def _parser() -> argparse.ArgumentParser:
         type=int,
         help=f"the dashboard's port (default: the first free from {DEFAULT_PORT})",
     )
-    train = parser.add_subparsers(dest="command").add_parser("train", help="run one experiment")
+    commands = parser.add_subparsers(dest="command")
+    _add_train(commands.add_parser("train", help="run one experiment"))
+    _add_check(commands.add_parser("check", help="check what students' programs printed"))
+    return parser
+
+
+def _add_train(train: argparse.ArgumentParser) -> None:
     train.add_argument(
         "data",
         nargs="?",
@@ -41,17 +51,38 @@ def _parser() -> argparse.ArgumentParser:
         metavar="NAME_OR_FILE",
         help="letters (the default), fruit, and, or, xor, iris, digits, or the path of a table",
     )
-    train.add_argument("--preset", help=f"{', '.join(PRESETS)} (default: the data's own)")
     train.add_argument("--json", action="store_true", help="print the whole result as JSON")
     train.add_argument("--out", type=Path, metavar="FOLDER", help="write the results pack there")
+    _add_options(train)
+
+
+def _add_check(check: argparse.ArgumentParser) -> None:
+    check.add_argument(
+        "printouts", nargs="+", type=Path, metavar="PRINTOUT", help="a text file, a folder or a zip"
+    )
+    check.add_argument(
+        "--data",
+        required=True,
+        metavar="NAME_OR_FILE",
+        help="what the programs trained on: letters, or a table such as the lab's Data.txt",
+    )
+    check.add_argument("--start", metavar="WEIGHTS", help="starting weights, if not printed")
+    check.add_argument("--json", action="store_true", help="print the verdicts as JSON")
+    check.add_argument(
+        "--out", type=Path, metavar="FOLDER", help="write class.csv and each feedback page there"
+    )
+    _add_options(check)
+
+
+def _add_options(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--preset", help=f"{', '.join(PRESETS)} (default: the data's own)")
     for title, options in (("settings", Settings), ("reading a table", TableOptions)):
-        group = train.add_argument_group(title)
+        group = command.add_argument_group(title)
         for name, option in options.declared().items():
             flags = dict.fromkeys([f"--{name.replace('_', '-')}", f"--{name}"])
             group.add_argument(
                 *flags, metavar="X", help=f"{option.help} [{option.kind.rule}]".replace("%", "%%")
             )
-    return parser
 
 
 def _attach_values(arguments: Sequence[str]) -> list[str]:
@@ -73,31 +104,75 @@ def _given(arguments: argparse.Namespace, options: type[Options]) -> dict[str, A
     }
 
 
-def _train(arguments: argparse.Namespace) -> None:
+def _experiment(
+    arguments: argparse.Namespace, checking: bool = False
+) -> tuple["Dataset", Settings]:
     # Python would hear Ctrl+C only after a compiled loop, and a closed pipe as a traceback.
     for stop in {"SIGINT", "SIGPIPE"} & set(dir(signal)):
         signal.signal(getattr(signal, stop), signal.SIG_DFL)
 
-    from perceptron.experiment.run import run
-    from perceptron.report.words import summary
     from perceptron.sharing import link
     from perceptron.sources.built_in import BUILT_IN
     from perceptron.sources.loading import load
 
-    name, reading = arguments.data, _given(arguments, TableOptions)
+    name = arguments.data
     is_file = name.lower() not in BUILT_IN and (Path(name).is_file() or not name.isalpha())
-    data = load(Path(name) if is_file else name, **reading)
-    preset = link.preset_for(data, arguments.preset or data.preset)
-    result = run(data, Settings(**{**preset.to_text(), **_given(arguments, Settings)}))
+    data = load(Path(name) if is_file else name, **_given(arguments, TableOptions))
+    # No student's program scales and splits a file as the preset for tables does.
+    usual = "lab" if checking and data.preset == "table" else data.preset
+    preset = link.preset_for(data, arguments.preset or usual)
+    return data, Settings(**{**preset.to_text(), **_given(arguments, Settings)})
+
+
+def _train(arguments: argparse.Namespace) -> None:
+    data, settings = _experiment(arguments)
+
+    from perceptron.experiment.run import run
+    from perceptron.report.words import summary
+    from perceptron.sharing import link
+
+    result = run(data, settings)
     if arguments.out:
         from perceptron.report.pack import pack, save
 
-        query = link.parameters(
-            link.data_parameters(data, TableOptions(**reading).changed()), result.settings
-        )
-        save(pack(result, link.address(f"http://localhost:{DEFAULT_PORT}/", query)), arguments.out)
+        reading = TableOptions(**_given(arguments, TableOptions)).changed()
+        query = link.parameters(link.data_parameters(data, reading), result.settings)
+        save(pack(result, link.address(_SITE, query)), arguments.out)
         print(f"The results pack is in {arguments.out}.", file=sys.stderr)
     print(json.dumps(result.to_dict()) if arguments.json else summary(result))
+
+
+def _check(arguments: argparse.Namespace) -> None:
+    data, settings = _experiment(arguments, checking=True)
+
+    from perceptron.checking.batch import check_all, from_paths
+    from perceptron.checking.exercise import Exercise
+    from perceptron.report import check_words
+    from perceptron.sharing import link
+
+    marks = check_all(data, settings, from_paths(arguments.printouts), arguments.start)
+    first = marks.rows[0]
+    alone = len(marks.rows) == 1 and first.name == str(arguments.printouts[0])
+    if alone and first.verdict is None:
+        raise InputError(first.problem)
+    if arguments.out:
+        from perceptron.report.check_documents import class_files, hand_in
+        from perceptron.report.pack import save
+
+        exercise = Exercise(data, settings)
+        files = class_files(exercise, marks, _SITE)
+        if alone and first.verdict:
+            files["my-run.html"] = hand_in(exercise, first.verdict, _SITE)
+        save(files, arguments.out)
+        print(f"The table and the feedback are in {arguments.out}.", file=sys.stderr)
+    if arguments.json:
+        print(json.dumps([row.to_dict() for row in marks.rows]))
+    elif alone and (verdict := first.verdict):
+        print(
+            check_words.as_text(verdict, link.address(_SITE, verdict.link) if verdict.link else "")
+        )
+    else:
+        print(check_words.class_text(marks))
 
 
 def _serve(port: int | None) -> None:
@@ -116,6 +191,8 @@ def main() -> int:
         parsed = _parser().parse_args(_attach_values(sys.argv[1:]))
         if parsed.command == "train":
             _train(parsed)
+        elif parsed.command == "check":
+            _check(parsed)
         else:
             _serve(parsed.port)
     except InputError as error:

@@ -1,16 +1,25 @@
 """A printout to try the check on."""
 
-from dataclasses import replace
+import numpy as np
 
-from perceptron.analysis.steps import Paging, steps_of
+from perceptron.checking import loop
+from perceptron.checking.exercise import Exercise
+from perceptron.checking.runs import run_freely
 from perceptron.core.dataset import Dataset
 from perceptron.core.settings import Settings
-from perceptron.experiment.run import run
+
+_MOST_UPDATES = 24
 
 
-def half_step_example(data: Dataset, settings: Settings) -> tuple[str, str]:
-    """Starting weights and the first updates of a program whose step is half the right size."""
-    result = run(data, replace(settings, learner="classic", eta=settings.eta / 2, max_epochs=5))
-    weights = steps_of(result, Paging.of(result).span(0)).weights
-    start, *lines = (" ".join(f"{w:.4f}" for w in each) for each in weights[:9])
-    return start, "\n".join(lines or [start])
+def example_printout(data: Dataset, settings: Settings) -> str:
+    """The start and the first updates of a program that reuses each epoch's errors."""
+    exercise = Exercise(data, settings)
+    program = exercise.programs(1, [exercise.rate])[0]
+    program[loop.STALE] = 1
+    start = np.random.default_rng(settings.seed).uniform(-1, 1, exercise.size).round(2)
+    run = run_freely(exercise.usual_rows, program, start, _MOST_UPDATES)
+    labels = ["Start", *(f"Epoch {epoch}" for epoch in run.epochs[:_MOST_UPDATES])]
+    return "\n".join(
+        f"{label}: w = [{', '.join(f'{each:.4f}' for each in weights)}]"
+        for label, weights in zip(labels, run.weights, strict=False)
+    )

@@ -1,91 +1,183 @@
-"""Reads weights as programs print them, and how finely they were rounded."""
+"""Every number in a program's output, with its label and how finely it was rounded."""
 
 import re
 from dataclasses import dataclass
-from decimal import Decimal
+from typing import NamedTuple
 
 import numpy as np
+from charset_normalizer import from_bytes
 
-from perceptron.core.arrays import Floats
-from perceptron.core.errors import InputError, quoted
+from perceptron.core.arrays import Flags, Floats, Ints
+from perceptron.core.errors import InputError
 from perceptron.core.numbers import LARGEST_NUMBER
 
 MAX_CHARACTERS = 2_000_000
+MAX_NUMBERS = 300_000
 
-_DIGITS = r"(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d{1,3})?"
-_NUMBER = re.compile(rf"[-+]{_DIGITS}|(?<![\w.]){_DIGITS}")  # not the 1 of w1
-_INDEX = re.compile(r"\bw\w*[\[(]\d+[\])](?=\s*[=:])")
-_OTHER_FIGURE = re.compile(
-    r"\b(?:epoch|step|iter|update|row|sample|column|through)[a-z_]*\s*[:=#]?\s*"
-    r"\d+(?:/\d+)?(?!\.?\d)"
-    rf"|\b(?:err|mistake|wrong|acc|loss|eta|lr|rate)[a-z_]*\s*[:=]?\s*[-+]?{_DIGITS}(?:/\d+)?"
-    rf"|\b[eydtink]\s*[=:]\s*[-+]?{_DIGITS}"
+_PIECE = re.compile(
+    r"(?P<number>[-+]?(?:(?:\d+(?:\.(?!\.)\d*)?|\.\d+)(?:e[-+]?\d{1,3})?|(?:nan|inf)\b))"
+    r"|(?P<word>[^\W\d]\w*)|(?P<open>[\[({])|(?P<close>[\])}])"
 )
-_DECIMAL_COMMAS = re.compile(r"(?!.*\d\.\d)(?!.*\d,\d+,\d).*\d,\d")
+_DECORATION = re.compile(r"\x1b\[[\d;]*m|,? ?dtype=[\w.]+|\b(?:array|tensor|matrix)(?=\()")
+_NUMPY_SCALAR = re.compile(r"\b(?:np|numpy)\.\w{1,12}\(([^()\n]{1,40})\)")
+# The 1 of "w[1] =" and of "coef 1:" is part of a name.
+_INDEX = re.compile(r"(?<=[^\W\d]) ?(?:[\[(]\d{1,9}[\])](?= *[=:])|(?<= )\d{1,9}(?= *[=:]))")
+_COLUMNS = re.compile(r"\s*columns?(?: \d+)?(?: (?:through|and|to)(?: \d+)?)?:?\s*")
+_COMMON_FACTOR = re.compile(r"\s*1\.0+e([-+]\d{1,2})\s*\*\s*")
+_LIST_COMMA = re.compile(r"\d,\d+,\d|\d,-\d")
+
+
+class Slot(NamedTuple):
+    """A place in the output that one print statement fills each time it runs."""
+
+    label: str
+    group: int  # which group of numbers since the label
+    place: int  # in that group
+    length: int  # of that group
 
 
 @dataclass(frozen=True)
 class Printout:
-    weights: Floats  # one row for each set of weights printed
-    rounding: Floats  # how far each may be from the value it stands for
-    line_numbers: list[int]
-    decimals: int  # the most that any number has
+    """The arrays have an entry for each number, in the order printed."""
+
+    text: str
+    values: Floats
+    decimals: Ints  # negative for 1.2e+05
+    digits: Ints  # significant ones
+    whole: Flags  # written with no point
+    lines: Ints  # from 1
+    groups: Ints  # numbers with no word or bracket between them share one
+    slot_of: Ints
+    slots: list[Slot]
+
+    def labelled(self, pattern: str) -> Flags:
+        fits = [bool(re.fullmatch(pattern, slot.label)) for slot in self.slots]
+        return np.array(fits, bool)[self.slot_of]
+
+    def rounding(self, places: Ints) -> Floats:
+        """Half a unit of each number's own last place, unless it only dropped its zeros."""
+        decimals, digits = self.decimals[places], self.digits[places]
+        finest = min(decimals.max(), 4)
+        shortened = (digits < min(digits.max(), 3)) & (decimals < finest)
+        return np.asarray(0.5 * 10.0 ** -np.where(shortened, finest, decimals).clip(-20, 20))
+
+    def by_slot(self) -> list[Ints]:
+        order = np.argsort(self.slot_of, kind="stable")
+        return np.split(order, np.bincount(self.slot_of).cumsum()[:-1])
 
 
-def read_printout(text: str, size: int, what: str) -> Printout:
-    """Sets of `size` numbers. A set may run over several lines, as NumPy and MATLAB print them."""
+def to_text(content: bytes) -> str:
+    if len(content) > 4 * MAX_CHARACTERS:
+        raise _too_long("The printout")
+    found = from_bytes(content).best()
+    if found is None or "\0" in (text := str(found)) or text.startswith(("%PDF", "{\\rtf")):
+        raise InputError("This is not plain text. Save the program's output as a .txt file.")
+    return text
+
+
+def read_printout(text: str, what: str, skipped: frozenset[int] = frozenset()) -> Printout:
+    """`skipped` are the numbers of lines to pass over."""
     if len(text) > MAX_CHARACTERS:
-        raise InputError(
-            f"{what}: over {MAX_CHARACTERS:,} characters. Paste the first part of the run."
+        raise _too_long(what)
+    scanner = _Scanner()
+    for line_number, line in enumerate(_tidy(text).splitlines(), 1):
+        if not line.strip():
+            scanner.end_block()
+        elif line_number not in skipped:
+            scanner.read_line(line, line_number)
+    if not scanner.numbers:
+        raise InputError(f"{what} has no numbers. Give what the program printed.")
+    texts, powers, lines, groups = zip(*scanner.numbers, strict=True)
+    values = np.array([float(each) for each in texts]).clip(-1e200, 1e200) * 10.0 ** np.array(
+        powers
+    )
+    values[np.abs(values) > LARGEST_NUMBER] = np.nan
+    decimals, digits, whole = np.array([_precision(each) for each in texts]).T
+    slots: dict[Slot, int] = {}
+    slot_of = [
+        slots.setdefault(Slot(label, ordinal, place, length), len(slots))
+        for (label, ordinal), length in zip(
+            scanner.names, np.bincount(groups).tolist(), strict=True
         )
-    sets: list[list[Decimal]] = []
-    line_numbers: list[int] = []
-    for line_number, line in enumerate(text.splitlines(), 1):
-        if re.search(r"\b(nan|inf)\b", line, re.IGNORECASE):
-            raise InputError(
-                f"{what}: line {line_number} holds a value that is not a finite number."
-            )
-        if not (numbers := _numbers(line, size)):
-            continue
-        if not sets or len(sets[-1]) == size:
-            sets.append([])
-            line_numbers.append(line_number)
-        if len(sets[-1]) + len(numbers) > size:
-            raise _wrong_count(what, line_numbers[-1], len(sets[-1]) or len(numbers), size)
-        sets[-1] += numbers
-    if not sets:
-        raise InputError(f"{what}: there are no numbers in {quoted(text)}.")
-    if len(sets[-1]) < size:
-        raise _wrong_count(what, line_numbers[-1], len(sets[-1]), size)
-    weights = np.array(sets, np.float64)
-    if np.abs(weights).max() > LARGEST_NUMBER:
-        raise InputError(f"{what}: a value is larger than {LARGEST_NUMBER:g}.")
-
-    # Trailing zeros are often dropped, so the finest number shows the format: so many decimals
-    # (as in %.4f) or so many significant digits (as in %g).
-    shapes = [number.as_tuple() for numbers in sets for number in numbers]
-    decimals = max(-int(shape.exponent) for shape in shapes)
-    digits = max(len(shape.digits) for shape in shapes)
-    places = np.array(
-        [[n.adjusted() + 1 - digits if n else -decimals for n in numbers] for numbers in sets]
-    )
+        for place in range(length)
+    ]
     return Printout(
-        weights, 0.5 * 10.0 ** np.clip(places, min(-decimals, 0), 0), line_numbers, decimals
+        text,
+        values,
+        decimals - np.array(powers),
+        digits,
+        whole.astype(bool),
+        np.array(lines),
+        np.array(groups),
+        np.array(slot_of),
+        list(slots),
     )
 
 
-def _numbers(line: str, size: int) -> list[Decimal]:
-    line = line.lower().replace("−", "-")
-    if _DECIMAL_COMMAS.match(line):
-        line = re.sub(r"(?<=\d),(?=\d)", ".", line)
-    found = _NUMBER.findall(_OTHER_FIGURE.sub(" ", _INDEX.sub(" ", line)))
-    if len(found) == size + 1 and re.fullmatch(r"\d+\.?", found[0]):  # a counter in front
-        found = found[1:]
-    return [Decimal(number) for number in found]
-
-
-def _wrong_count(what: str, line_number: int, count: int, size: int) -> InputError:
+def _too_long(what: str) -> InputError:
     return InputError(
-        f"{what}: line {line_number} has {count} number{'s' * (count > 1)}, "
-        f"but this data needs {size} ({size - 1} weights and the bias)."
+        f"{what} is over the limit of {MAX_CHARACTERS:,} characters or {MAX_NUMBERS:,} numbers. "
+        "Give the first part of the run."
     )
+
+
+def _tidy(text: str) -> str:
+    text = text.lower().replace("−", "-").replace("–", "-").replace("\xa0", " ")
+    text = _INDEX.sub("", _NUMPY_SCALAR.sub(r"\1", _DECORATION.sub("", text)))
+    commas, points = (len(re.findall(rf"\d{mark}\d", text)) for mark in (",", r"\."))
+    if commas > 4 * points and not _LIST_COMMA.search(text):
+        return re.sub(r"(?<=\d),(?=\d)", ".", text)
+    return text
+
+
+def _precision(number: str) -> tuple[int, int, bool]:
+    mantissa, _, exponent = number.lstrip("+-").partition("e")
+    before, point, after = mantissa.partition(".")
+    return len(after) - int(exponent or 0), len((before + after).lstrip("0")), not point + exponent
+
+
+class _Scanner:
+    """Splits lines into groups of numbers. A wrapped array is one group."""
+
+    def __init__(self) -> None:
+        self.numbers: list[tuple[str, int, int, int]] = []  # text, power of ten, line, group
+        self.names: list[tuple[str, int]] = []  # each group's label, and its count since that
+        self.heading = ""  # as in "w =", which labels the bare lines below it
+        self.label, self.ordinal, self.power = "", 0, 0
+        self.in_group = self.in_brackets = self.continued = False
+        self.is_assignment = self.value_read = False
+
+    def end_block(self) -> None:
+        """In Octave and MATLAB, a blank line ends the value that follows "w ="."""
+        if self.value_read:
+            self.heading, self.value_read = "", False
+
+    def read_line(self, line: str, line_number: int) -> None:
+        if _COLUMNS.fullmatch(line):
+            self.continued = not re.match(r"\s*columns? 1\b", line)
+            return
+        if factor := _COMMON_FACTOR.fullmatch(line):
+            self.power = int(factor[1])
+            return
+        if not (self.in_brackets or self.continued):
+            self.label, self.ordinal, self.in_group = self.heading, 0, False
+        self.continued = worded = False
+        for piece in _PIECE.finditer(line):
+            if piece.lastgroup == "number":
+                self._add(piece[0], line_number)
+                continue
+            self.in_group, self.in_brackets = False, piece.lastgroup == "open"
+            if piece.lastgroup == "word":
+                self.label, self.ordinal, self.power, worded = piece[0], 0, 0, True
+        if worded:
+            self.heading = self.label if line.rstrip().endswith(("=", ":")) else ""
+            self.is_assignment = line.rstrip().endswith("=")
+        self.value_read = self.is_assignment and not worded
+
+    def _add(self, number: str, line_number: int) -> None:
+        if not self.in_group:
+            self.names.append((self.label, min(self.ordinal, 3)))
+            self.in_group, self.ordinal = True, self.ordinal + 1
+        self.numbers.append((number, self.power, line_number, len(self.names) - 1))
+        if len(self.numbers) > MAX_NUMBERS:
+            raise _too_long("The printout")

@@ -5,11 +5,10 @@ from operator import mul
 
 import numpy as np
 
-from perceptron.checking.verdict import Step, Verdict
+from perceptron.checking.verdict import Step
 from perceptron.core.arrays import Columns, Floats
 from perceptron.core.formatting import (
     Percents,
-    counted,
     enough_digits,
     number,
     numbers,
@@ -32,35 +31,9 @@ def bayes_ranking(result: Result, posteriors: Floats, limit: int = 5) -> Columns
     return {"Class": [result.classes[i] for i in order], "Probability": Percents(posteriors[order])}
 
 
-def verdict_sentence(verdict: Verdict) -> str:
-    read_as = f"printed after each {verdict.after}{', bias first' * verdict.bias_first}"
-    if verdict.confirmed:
-        ending = (
-            f"The last weights still get {counted(verdict.rows_wrong, 'training row')} wrong."
-            if verdict.rows_wrong
-            else "The last weights get every training row right."
-        )
-        return (
-            f"Your run is right: {counted(verdict.lines, 'set')} of weights, "
-            f"{read_as}, and all agree. {ending}"
-        )
-    before = (
-        f"The {counted(verdict.matched, 'set')} of weights before it agreed. "
-        if verdict.matched
-        else ""
-    )
-    idle = (
-        ""
-        if verdict.steps
-        else " A right run makes no update here: no training row is wrong any more."
-    )
-    return (
-        f"Line {verdict.wrong_line:,} is the first that is wrong. "
-        f"{before}It was read as {read_as}.{idle}"
-    )
+def step_sentences(step: Step) -> list[str]:
+    eta = step.eta
 
-
-def step_sentences(step: Step, eta: float) -> list[str]:
     def term(text: str) -> str:
         return f"({text})" if text.startswith("-") else text
 
@@ -85,7 +58,9 @@ def step_sentences(step: Step, eta: float) -> list[str]:
     ]
 
 
-def step_table(step: Step, eta: float, inputs: tuple[str, ...]) -> Columns:
+def step_table(step: Step, inputs: tuple[str, ...]) -> Columns:
+    eta = step.eta
+
     def line(x: float, before: float, after: float) -> list[str]:
         def add_up(texts: list[str]) -> bool:
             return number(float(sum(map(Decimal, texts)))) == number(after)
@@ -100,32 +75,25 @@ def step_table(step: Step, eta: float, inputs: tuple[str, ...]) -> Columns:
     weights = (
         without_noise(each, eta * step.inputs).tolist() for each in (step.before, step.after)
     )
-    columns = zip(*map(line, step.inputs.tolist(), *weights), strict=True)
+    moved = np.where(
+        (step.after == step.before) & bool(step.error), 0.0, step.inputs
+    )  # a fixed bias
+    columns = zip(*map(line, moved.tolist(), *weights), strict=True)
     headings = ("x", "Before", "eta × e × x", "After")
-    return {"Weight": [*inputs, "bias"], **dict(zip(headings, columns, strict=True))}
+    yours = {} if step.theirs is None else {"Yours": numbers(step.theirs.round(12))}
+    return {"Weight": [*inputs, "bias"], **dict(zip(headings, columns, strict=True)), **yours}
+
+
+def outcomes(step: Step) -> dict[str, str]:
+    """The weights after a step, bias last."""
+    both = {"Right": step.after, "Yours": step.theirs}
+    return {
+        name: ", ".join(numbers(weights.round(12)))
+        for name, weights in both.items()
+        if weights is not None
+    }
 
 
 def contributions(result: Result, weights: Floats, x: Floats) -> Floats:
     """The terms of one row's sum, bias last."""
     return np.asarray(weights * np.append(result.seen(x), 1))
-
-
-def line_table(verdict: Verdict, printed: Floats, inputs: tuple[str, ...]) -> Columns:
-    """The first wrong line beside what it should hold."""
-    return {
-        "Weight": [*inputs, "bias"],
-        "Yours": numbers(printed),
-        "Right": numbers(verdict.expected.round(12)),
-        "Difference": numbers(np.round(printed - verdict.expected, 9)),
-    }
-
-
-def updates_table(steps: tuple[Step, ...]) -> Columns:
-    return {
-        "Row": [step.row for step in steps],
-        "Sum": [round(step.total, 5) + 0.0 for step in steps],
-        "e": [int(step.error) for step in steps],
-        "Weights afterwards, bias last": [
-            ", ".join(numbers(step.after.round(12))) for step in steps
-        ],
-    }

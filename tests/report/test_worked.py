@@ -67,10 +67,10 @@ def test_the_categorical_kind_shows_its_counts(letters):
 def test_a_worked_update_checks_on_a_calculator(seed):
     random = np.random.default_rng(seed)
     x, w = np.append(random.normal(0, 9, 5), 1), random.normal(size=6)
-    step = Step(1, 1, x, 1.0, w, float(w @ x), 2.0, w + 0.3 * 2 * x)
-    _, products, total = worked.step_sentences(step, 0.3)[0].split(" = ")
+    step = Step(1, 1, x, 1.0, w, float(w @ x), 2.0, w + 0.3 * 2 * x, 0.3)
+    _, products, total = worked.step_sentences(step)[0].split(" = ")
     assert checks_on_a_calculator(products, total)
-    _, *columns = worked.step_table(step, 0.3, tuple("abcde")).values()
+    _, *columns = worked.step_table(step, tuple("abcde")).values()
     for value, before, change, after in zip(*columns, strict=True):
         assert checks_on_a_calculator(f"0.3 × 2 × {value}", change)
         assert checks_on_a_calculator(f"{before} + {change}", after)

@@ -1,0 +1,123 @@
+"""Which exercise a printout is checked against: its data, its rows, eta and the start."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from perceptron.checking.exercise import Exercise
+from perceptron.core.errors import InputError
+from perceptron.core.formatting import counted
+from perceptron.core.settings import Settings
+from perceptron.learners.table import BASELINE
+from perceptron.sharing import link
+from perceptron.sharing.files import File
+from perceptron.sharing.own_table import OwnTable, is_lab_table
+from perceptron.ui import display
+from perceptron.ui.panels import file_input, results
+from perceptron.ui.state import widgets
+from perceptron.ui.state.state import State
+
+EXERCISES = {
+    "letters": "The letter exercise",
+    "lab": "The lab: perceptron",
+    "bayes": "The lab: Naive Bayes",
+    "other": "The data in the sidebar",
+}
+_KEPT = ("start", "printed", "corrections", "printouts")
+_PASTED = "Data.txt"
+
+
+def choose(state: State) -> Settings | None:
+    """None until the exercise has its data."""
+    name = _current(state)
+    left, middle, right = st.columns([2, 1, 3])
+    with left:
+        widgets.bound(
+            st.selectbox,
+            "Which exercise?",
+            "exercise",
+            name,
+            lambda chosen: _switch(state, chosen),
+            options=list(EXERCISES),
+            format_func=EXERCISES.get,
+        )
+    if name != "bayes":
+        with middle:
+            widgets.setting(state, "eta", "your eta", label="Your eta")
+        with right:
+            hint = "In the order that you print them"
+            widgets.text(state, "start", "Your starting weights, if not printed", placeholder=hint)
+    if name in ("lab", "bayes") and not _has_lab_table(state):
+        _ask_for_lab_table(state, name)
+        return None
+    if results.needs_two_classes(state, "A run is checked for"):
+        return None
+    # Typed weights belong to the other pages' experiment, and not to the student's run.
+    settings = replace(
+        state.settings, learner=BASELINE if name == "bayes" else "classic", weights=()
+    )
+    exercise = Exercise(state.data, settings)
+    first, second = exercise.problem.classes
+    drawn = " These are not the numbers in the lab's Data.txt." if _is_drawn_fruit(state) else ""
+    display.caption(
+        f"Checked against {state.data.name}: {counted(len(exercise.train), 'training row')}, "
+        f"with class {first} as +1 and class {second} as −1.{drawn}"
+    )
+    return settings
+
+
+def _current(state: State) -> str:
+    """The data has the last word, since the sidebar can change it."""
+    chosen = state.get("exercise")
+    if chosen in ("lab", "bayes", "other"):
+        return chosen
+    if state.query["data"] == "letters":
+        return "letters"
+    return "lab" if _has_lab_table(state) or _is_drawn_fruit(state) else "other"
+
+
+def _is_drawn_fruit(state: State) -> bool:
+    return state.query["data"] == "fruit"
+
+
+def _has_lab_table(state: State) -> bool:
+    data = state.data_if_any
+    return data is not None and not data.built_in and is_lab_table(data)
+
+
+def _entered(state: State) -> dict[str, str]:
+    """A change of data starts afresh, but what the student gave here is to stay."""
+    return {name: state.query.get(name, "") for name in _KEPT}
+
+
+def _switch(state: State, name: str) -> None:
+    entered = _entered(state)
+    if name == "letters" and state.query["data"] != "letters":
+        state.choose_source("letters")
+    elif name in ("lab", "bayes") and state.query["data"] == "letters":
+        state.choose_source(link.OWN)  # the Data.txt from before, if there was one
+    state.change(exercise=name, **entered)
+
+
+def _ask_for_lab_table(state: State, name: str) -> None:
+    def take(file: File | None) -> None:
+        if file is not None:
+            entered = _entered(state)
+            state.start_with(OwnTable(file, {}))
+            state.change(exercise=name, **entered)
+
+    st.info(
+        "Give the lab's Data.txt, the file that your program reads. "
+        "Our own apples and pears have other numbers."
+    )
+    left, right = display.side_by_side()
+    with left:
+        file_input.uploader("Data.txt", "lab table", None, take)
+    with right:
+        file_input.paste_box("Or paste it", _PASTED, state.file("upload"), take, height=100)
+    if _is_drawn_fruit(state):
+        st.button("My program used your apples and pears", on_click=_switch, args=(state, "other"))
+    if (own := state.own) is not None:
+        raise InputError(
+            own.error or "That is not the lab's Data.txt, which has two numbers and 1 or -1 a line."
+        )

@@ -1,0 +1,153 @@
+"""One student's printout: the verdict, the working, and how each line was read."""
+
+import streamlit as st
+
+from perceptron.charts.checked_run import charts_of_run
+from perceptron.checking.checker import check
+from perceptron.checking.example import example_printout
+from perceptron.checking.exercise import Exercise
+from perceptron.checking.printout import to_text
+from perceptron.checking.readings import Corrections
+from perceptron.checking.slips import SLIPS
+from perceptron.checking.verdict import RIGHT, UNCLEAR, WRONG, Step, Verdict
+from perceptron.core.errors import InputError
+from perceptron.core.settings import Settings
+from perceptron.learners.table import BASELINE
+from perceptron.report import check_words, worked
+from perceptron.report.check_documents import hand_in
+from perceptron.sharing.files import File
+from perceptron.ui import components, display, navigation
+from perceptron.ui.panels import file_input
+from perceptron.ui.state import widgets
+from perceptron.ui.state.state import State
+from perceptron.ui.work.compute import compute
+
+PASTED = "printout"
+
+
+def show(state: State, settings: Settings) -> None:
+    if not (file := _printout(state, settings)):
+        return
+    data, start = state.data, state.get("start")
+    text = file.content.decode(errors="replace") if file.name == PASTED else to_text(file.content)
+    result, reading = st.container(), st.container()
+    with reading:
+        display.heading("How each line was read")
+        answers = _corrections(state)
+    try:
+        corrections = Corrections.from_text(*answers)
+        key = (data.digest, settings, file.reference, start, answers)
+        verdict = compute(
+            "Checking", key, lambda _: check(data, settings, text, start, corrections)
+        )
+    except InputError as error:
+        result.error(display.plain(str(error)))
+        return
+    with result:
+        _verdict(state, Exercise(data, settings), verdict)
+    with reading:
+        display.long_table(check_words.lines_as_read(text, verdict, corrections.skipped))
+    display.caption(check_words.CANNOT_PROVE)
+
+
+def site(state: State) -> str:
+    """The address of the app's first page."""
+    return navigation.address(state).partition("?")[0].rpartition("/")[0] + "/"
+
+
+def _printout(state: State, settings: Settings) -> File | None:
+    def store(file: File | None) -> None:
+        state.change(printed=file or "", corrections="")
+
+    def example() -> None:
+        store(File(PASTED, example_printout(state.data, settings).encode()))
+
+    file = state.file("printed")
+    left, right = st.columns([2, 1])
+    with left:
+        file_input.paste_box(
+            "What your program printed",
+            PASTED,
+            file,
+            store,
+            height=170,
+            placeholder="Weights, an accuracy for each epoch, or Naive Bayes figures, with any "
+            "other lines. Then press Ctrl+Enter or click outside the box.",
+        )
+    with right:
+        uploaded = file if file and file.name != PASTED else None
+        file_input.uploader("Or upload it", "printout file", uploaded, store)
+        if settings.learner != BASELINE:
+            st.button(
+                "Show me an example", on_click=example, disabled=bool(file or state.get("start"))
+            )
+    return state.file("printed")
+
+
+def _corrections(state: State) -> tuple[str, str]:
+    """Both answers share one parameter of the link."""
+
+    def answers() -> list[str]:
+        return list(state.get("corrections").partition(";")[::2])
+
+    def box(place: int, label: str, hint: str) -> None:
+        def store(text: str) -> None:
+            both = answers()
+            both[place] = text.replace(";", ",")
+            state.change(corrections=";".join(both) if any(both) else "")
+
+        name = f"correction {place}"
+        widgets.bound(st.text_input, label, name, answers()[place], store, placeholder=hint)
+
+    left, right = st.columns(2)
+    with left:
+        box(0, "Misread? Give a line that holds your weights", "Its number, such as 4")
+    with right:
+        box(1, "Lines to leave out", "Such as 3, 7-9")
+    weights_line, skipped = answers()
+    return weights_line, skipped
+
+
+def _verdict(state: State, exercise: Exercise, verdict: Verdict) -> None:
+    alert = {RIGHT: st.success, WRONG: st.error, UNCLEAR: st.warning}[verdict.verdict]
+    alert(f"**{verdict.verdict.capitalize()}.** {display.plain(verdict.summary)}")
+    for sentence in check_words.suspicions(verdict):
+        st.info(display.plain(sentence))
+    if verdict.conventions:
+        departures = "".join(f"\n- {display.plain(each.sentence)}" for each in verdict.conventions)
+        st.markdown(f"Where you depart from the exercise, which is no mistake:\n{departures}")
+    if verdict.print_line:
+        st.markdown("Add this to your program, and check again:")
+        st.code(verdict.print_line, language=verdict.language.lower() or None, wrap_lines=True)
+    if verdict.step:
+        _wrong_step(verdict.step, exercise.problem.data.inputs)
+    for slip in map(SLIPS.__getitem__, verdict.slips):
+        for place, language, line in zip(
+            display.side_by_side(), ("Python", "MATLAB"), (slip.python, slip.matlab), strict=True
+        ):
+            place.caption(f"The fix in {language}")
+            place.code(line, language=language.lower(), wrap_lines=True)
+    if verdict.run:
+        grid = display.chart_grid()
+        for chart in charts_of_run(exercise, verdict.run):
+            with grid.container():
+                display.draw(chart)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        components.download_button(
+            "Download a report of my run",
+            "my-run.html",
+            lambda: hand_in(exercise, verdict, site(state)),
+        )
+        if verdict.link:
+            query = {name: text for name, text in verdict.link.items() if name != "v"}
+            navigation.link_to("train", query, "Open my run on Train", icon=":material/replay:")
+
+
+def _wrong_step(step: Step, inputs: tuple[str, ...]) -> None:
+    display.heading(f"The first wrong step: {step.place}")
+    left, right = display.side_by_side()
+    with left:
+        for sentence in worked.step_sentences(step):
+            display.say(sentence)
+    with right:
+        display.small_table(worked.step_table(step, inputs))
