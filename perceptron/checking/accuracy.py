@@ -52,7 +52,7 @@ def check_accuracies(search: Search, printout: Printout, start: Start) -> Verdic
 def _within_rounding(weights: Floats, start: Start) -> Iterator[Floats]:
     """A rounded start stands for many, and a long run can tell them apart."""
     yield weights
-    rounding, random = start.rounding(3), np.random.default_rng(0)
+    rounding, random = start.rounding(), np.random.default_rng(0)
     for _ in range(6 if rounding.max() > 1e-8 else 0):
         yield weights + rounding * random.uniform(-1, 1, len(weights))
 

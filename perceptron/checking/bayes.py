@@ -74,7 +74,8 @@ def check_bayes(exercise: Exercise, printout: Printout) -> Verdict:
     roles: dict[int, str] = {}
     for name in parts:
         for line in np.unique(printed.lines[found[name]]).tolist():
-            text = f"{name.capitalize()}: {', '.join(numbers(printed.values[found[name] & (printed.lines == line)]))}"
+            values = printed.values[found[name] & (printed.lines == line)]
+            text = f"{name.capitalize()}: {', '.join(numbers(values))}"
             roles[line] = f"{roles[line]}; {text}" if line in roles else text
     outcome, summary, line = _outcome(model, printed, parts, known, slip)
     conventions = [_SAMPLE] if model.lost and parts else []

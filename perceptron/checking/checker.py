@@ -9,12 +9,13 @@ import numpy as np
 from perceptron.checking.accuracy import check_accuracies
 from perceptron.checking.bayes import check_bayes
 from perceptron.checking.exercise import Exercise
+from perceptron.checking.follower import Finding
 from perceptron.checking.judging import judge, with_closing_set
 from perceptron.checking.print_lines import language_of, print_line
 from perceptron.checking.printout import Printout, read_printout, to_text
 from perceptron.checking.readings import Corrections, Reading, readings
 from perceptron.checking.reproduce import link_query
-from perceptron.checking.search import Finding, Search
+from perceptron.checking.search import Search
 from perceptron.checking.trials import Start, Trial, start_at, trials
 from perceptron.checking.unexplained import unexplained
 from perceptron.checking.verdict import RIGHT, UNCLEAR, Verdict
@@ -135,7 +136,15 @@ def _readings(exercise: Exercise, printout: Printout, start: Start | None) -> li
         or each.likelihood > wide[0].likelihood + 1
         or not np.isin(each.places[len(each.places) // 2], wide[0].places).any()
     ]
-    return sorted([*wide, *narrow], key=lambda each: -each.likelihood)
+    found = [each for each in (*wide, *narrow) if not _are_inputs(exercise, printout, each)]
+    return sorted(found, key=lambda each: -each.likelihood)
+
+
+def _are_inputs(exercise: Exercise, printout: Printout, reading: Reading) -> bool:
+    sets = printout.values[reading.places[:20, : exercise.size - 1]]
+    rows = exercise.x[:2000, :-1]
+    is_a_row = (np.abs(sets[:, None] - rows) < 6e-4).all(axis=2).any(axis=1)
+    return bool(is_a_row.all() and (reading.places.shape[1] < exercise.size or not exercise.coarse))
 
 
 def _check_weights(

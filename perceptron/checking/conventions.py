@@ -46,7 +46,7 @@ def conventions(
         and f"In your run a sum of exactly 0 {_AT_ZERO_WORDS[program[loop.AT_ZERO]]}. "
         f"In the exercise it {_AT_ZERO_WORDS[AT_ZERO[settings.zero]]}.",
         "divided-inputs": program[loop.DIVISOR] != 1
-        and f"You divide the inputs by {program[loop.DIVISOR]:g}. The exercise takes them as given.",
+        and f"You divide the inputs by {program[loop.DIVISOR]:g}. The exercise does not.",
     }
     named = [Convention(name, sentence) for name, sentence in possible.items() if sentence]
     return (*named, *_threshold(exercise, run, bias), *_rows(exercise, run))

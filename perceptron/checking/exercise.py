@@ -18,7 +18,7 @@ MAX_VALUES = 200_000  # training rows x weights
 AT_ZERO = {"positive": 1.0, "negative": -1.0, "mistake": 0.0}
 LETTER_LEVELS = 15
 _LAB_ROWS, _TEMPLATE_ROWS = 13, (0, 1, 2, 9, 10)
-_RARITY = (2.5, 2, 1, 1, 1, 1.5, 1)  # of each convention, in the order of a program's fields
+_RARITY = (2.5, 2, 1, 1, 1, 1.5, 3)  # of each convention, in the order of a program's fields
 _FEW_ROWS, _MANY_ORDERS = 6, 400
 
 
@@ -38,7 +38,7 @@ class Exercise:
             )
         tested = MAX_VALUES // self.size
         self.table_rows = np.append(problem.train.rows, problem.test.rows[:tested])
-        self.targets = 1.0 - 2 * np.append(problem.train.y, problem.test.y[:tested])
+        self.targets = np.where(np.append(problem.train.y, problem.test.y[:tested]), -1.0, 1.0)
         seen = problem.seen(problem.data.x[self.table_rows])
         self.x = np.column_stack([seen, np.ones(len(seen))])
         self.train = np.arange(len(problem.train.rows))

@@ -8,11 +8,12 @@ import numpy as np
 from perceptron.checking import loop
 from perceptron.checking.conventions import conventions, step_of
 from perceptron.checking.exercise import Exercise
+from perceptron.checking.follower import Finding
 from perceptron.checking.printout import Printout
 from perceptron.checking.runs import Run, run_following, run_freely
-from perceptron.checking.search import Finding, Search
+from perceptron.checking.search import Search
 from perceptron.checking.slips import SLIPS, without_slips
-from perceptron.checking.trials import Trial
+from perceptron.checking.trials import ABSENT, Trial
 from perceptron.checking.verdict import RIGHT, UNCLEAR, WRONG, Step, Verdict
 from perceptron.core.arrays import Floats, Ints
 from perceptron.core.formatting import counted, numbers
@@ -44,6 +45,10 @@ def judge(search: Search, finding: Finding) -> Verdict:
     if run.slips and not finding.complete:
         summary = "A slip would print these numbers, but there are too few to rule out a right run."
         return replace(verdict, verdict=UNCLEAR, summary=summary, finished=False, run=None)
+    by_chance = exercise.coarse or trial.bias == ABSENT
+    if by_chance and len(verdict.conventions) > finding.matched + 1:
+        summary = "There are too few changes of the weights to tell what this program does."
+        return Verdict(UNCLEAR, summary, sets=verdict.sets, roles=verdict.roles)
     if run.slips:
         return with_slips(exercise, verdict, run, trial)
     if not verdict.finished and (sums := _cancelling_errors(exercise, run)) is not None:
@@ -157,7 +162,8 @@ def with_closing_set(search: Search, finding: Finding, places: Ints) -> Finding:
 
 
 def roles(trial: Trial) -> dict[int, str]:
-    printout, found = trial.printout, {}
+    printout = trial.printout
+    found: dict[int, str] = {}
     for count, places in enumerate(trial.places[:_MOST_DESCRIBED], 1):
         found |= _described(printout, places, f"Weights, set {count}")
     return found | _described(printout, trial.start_places, "Starting weights")
@@ -197,8 +203,10 @@ def _claims_success(exercise: Exercise, finding: Finding) -> bool:
     trial, run = finding.trial, finding.run
     last_line = trial.line_of(trial.changes - 1)
     ending = " ".join(trial.printout.text.lower().splitlines()[last_line - 1 :])
-    if trial.changes < 2 or not _CLAIMS_SUCCESS.search(ending):
+    if not (claim := _CLAIMS_SUCCESS.search(ending)):
         return False
+    if trial.changes < 2 and not re.match(r"\D{0,30}1\b", ending[claim.end() :]):
+        return False  # One set does not show how many epochs there were.
     if finding.printed_after != "epoch":
         return finding.printed_after == "update"
     onward = run_freely(*run.alone(exercise), run.weights[-1], 1)

@@ -138,16 +138,21 @@ def _advance(
             error = _error(program, total, target, turned)
             moved = _update(program, state, rows.x[row], error)
         if moved:
-            if updates < len(log.ticks):
-                log.ticks[updates], log.errors[updates] = tick, error
-                for i in range(len(w)):
-                    log.weights[updates, i] = w[i]
+            _note(log, updates, tick, error, w)
             updates, changed = updates + 1, tick
             if _agrees(state, printed, wanted):
                 return True, tick + 1, updates, doubts
         elif tick - changed > 2 * length + 2:
             return False, tick, updates, doubts
     return False, first + gap, updates, doubts
+
+
+@inner
+def _note(log: Log, entry: int, tick: int, error: float, w: Floats) -> None:
+    if entry < len(log.ticks):
+        log.ticks[entry], log.errors[entry] = tick, error
+        for i in range(len(w)):
+            log.weights[entry, i] = w[i]
 
 
 @inner

@@ -59,7 +59,11 @@ class Printout:
         decimals, digits = self.decimals[places], self.digits[places]
         finest = min(decimals.max(), 4)
         shortened = (digits < min(digits.max(), 3)) & (decimals < finest)
-        return np.asarray(0.5 * 10.0 ** -np.where(shortened, finest, decimals).clip(-20, 20))
+        # Weights that were rounded first may be printed with more zeros, as in 1.100e+00.
+        values = np.nan_to_num(self.values[places])
+        needed = next((n for n in range(7) if np.allclose(values, values.round(n), 0, 1e-12)), 0)
+        places_kept = np.where(shortened, finest, decimals).clip(-20, needed if needed > 2 else 20)
+        return np.asarray(0.5 * 10.0**-places_kept)
 
     def by_slot(self) -> list[Ints]:
         order = np.argsort(self.slot_of, kind="stable")

@@ -50,13 +50,13 @@ def readings(printout: Printout, size: int) -> list[Reading]:
     # Counters, targets and errors are whole numbers, but then so are some weights.
     kinds = (fractional, named, ~printout.whole, np.ones(len(named), bool))
     for kept in {kind.tobytes(): kind for kind in kinds}.values():
-        for places in _series(printout, np.flatnonzero(kept), size):
-            likelihood = _likelihood(printout, places, named, fractional)
+        for places, has_gaps in _series(printout, np.flatnonzero(kept), size):
+            likelihood = _likelihood(printout, places, named, fractional) - 4 * has_gaps
             found.setdefault(places.tobytes(), Reading(places, likelihood))
     return sorted(found.values(), key=lambda each: (-each.likelihood, each.places[0, 0]))
 
 
-def _series(printout: Printout, kept: Ints, size: int) -> Iterator[Ints]:
+def _series(printout: Printout, kept: Ints, size: int) -> Iterator[tuple[Ints, bool]]:
     if len(kept) < size:
         return
     windows, groups = sliding_window_view(kept, size), printout.groups[kept]
@@ -71,11 +71,11 @@ def _series(printout: Printout, kept: Ints, size: int) -> Iterator[Ints]:
     commonest = np.lexsort((earliest, -counts))[:_MOST_PATTERNS]
     for each in dict.fromkeys([*commonest, *which[:4], *which[-4:]]):
         starts = firsts[which == each]
-        yield windows[_apart(starts, size)]
+        yield windows[_apart(starts, size)], False
         if (np.diff(starts) == 1).all():  # One bare value a line: others may come between sets.
             for period in (size + 1, size + 2):
                 for offset in range(period if len(starts) > 2 * period else 0):
-                    yield windows[starts[offset::period]]
+                    yield windows[starts[offset::period]], True
 
 
 def _apart(starts: Ints, size: int) -> Ints:

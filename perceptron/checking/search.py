@@ -1,39 +1,32 @@
 """Finds the program that printed a series of weights. A right one always gets the first chance."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 import numpy as np
 
 from perceptron.checking import loop, slips
 from perceptron.checking.exercise import Exercise
+from perceptron.checking.follower import (
+    FAR,
+    NEAR,
+    WORK_A_CALL,
+    WORK_A_STAGE,
+    Finding,
+    Follower,
+    in_each_order,
+)
+from perceptron.checking.own_rows import find_own_rows
 from perceptron.checking.printout import Printout
-from perceptron.checking.runs import Run, cadence, run_following
+from perceptron.checking.runs import Run
 from perceptron.checking.trials import ABSENT, SUBTRACTED, Trial
 from perceptron.checking.updates import NO_ROW, Updates, find_updates, rates_shown
-from perceptron.core.arrays import Floats, Ints
+from perceptron.core.arrays import Floats
 
 ETA_NAMES = r"eta|η|lr|alpha|\w*rate|\w*greitis|\w*zingsnis|\w*žingsnis"
 THRESHOLD_NAMES = r"thr\w*|theta|θ|slenkstis"
 _THRESHOLDS = (0.0, 0.5, 1.0, -0.5, -1.0, 0.1, 0.2, 0.25, 0.3, 0.4, 0.6, 0.7, 0.75, 0.8, 1.5, 2.0)
-# Work is counted in multiplications and not in seconds, so a verdict is the same on any machine.
-_WORK_A_STAGE, _WORK_A_CALL, _WORK_A_TICK = 150_000_000, 40_000_000, 8
-_NEAR, _FAR = 200_000, 4_000_000  # the likeliest program's work between two printed sets
-_MOST_COMPARED = 12
-_FEW_ROWS = 30
+_MANY_WEIGHTS = 8  # With more, two different runs never print the same set by accident.
 _BEYOND_CHANCE = 10  # changes that rows in another order would not print by accident
-
-
-class Finding(NamedTuple):
-    trial: Trial
-    run: Run
-    matched: int  # changes of the printed weights that it reproduces
-    printed_after: str = ""
-    suspected: tuple[str, ...] = ()
-
-    @property
-    def complete(self) -> bool:
-        return self.matched + 1 >= self.trial.required
 
 
 def stated(printout: Printout, names: str) -> list[float]:
@@ -44,23 +37,24 @@ def stated(printout: Printout, names: str) -> list[float]:
 
 class Search:
     def __init__(self, exercise: Exercise, printout: Printout) -> None:
-        self.exercise, self.work_left = exercise, _WORK_A_STAGE
-        self._next_work = _WORK_A_STAGE  # for the likeliest reading; others get less
+        self.exercise, self.follower = exercise, Follower(exercise)
+        self._next_work = WORK_A_STAGE  # for the likeliest reading; others get less
         self.etas = [eta for eta in stated(printout, ETA_NAMES) if 0 < eta <= 1]
         self.thresholds = stated(printout, THRESHOLD_NAMES)
         eta = exercise.settings.eta
         rates = [each / half for each in self.etas for half in (1, 2)]
         self.known_rates = list(dict.fromkeys([*rates, exercise.rate, eta, eta / 2]))
-        self.furthest: Finding | None = None  # of the right programs that fell short
         self._programs: dict[Trial, Floats] = {}
 
     def usual(self, trials: Sequence[Trial], far: bool = False) -> Finding | None:
         """A right program with the rows in a usual order."""
         rows, found = self.exercise.usual_rows, []
-        self.work_left += _WORK_A_CALL if far else 0
+        self.follower.work_left += WORK_A_CALL if far else 0
         for trial in trials:
-            for work in (_FAR,) if far else (0, _NEAR):
-                if finding := self._best(trial, rows, self.programs(trial), work):
+            for work in (FAR,) if far else (0, NEAR):
+                if finding := self.follower.best(
+                    trial, rows, self.programs(trial), work, 3 if work else 2
+                ):
                     if finding.printed_after:
                         return finding
                     found.append(finding)
@@ -69,13 +63,20 @@ class Search:
 
     def explain(self, trials: Sequence[Trial], usual: Finding | None) -> Finding | None:
         """For a printout that no usual right program prints at regular times."""
-        self.work_left, self._next_work = self._next_work, _WORK_A_CALL
+        self.follower.work_left, self._next_work = self._next_work, WORK_A_CALL
         reordered = next(self._reordered(trials), None)
         replayed = next((each for each in map(self._replayed, trials) if each), None)
         right = reordered or usual or replayed
         faulty = self._faulty(trials, pairs=right is None)
         if faulty is None:
-            return right or self.usual(trials, far=True)
+            return right or self.usual(trials, far=True) or self._own_rows(trials)
+        innocent = self._without_slips(faulty)
+        if innocent and (innocent.printed_after or self.exercise.size > _MANY_WEIGHTS):
+            return innocent
+        right = right or innocent
+        # Some subset always accounts for a skipped row, so that is no defence against this slip.
+        if right is None and faulty.matched < _BEYOND_CHANCE:
+            right = None if "skipped-row" in faulty.run.slips else self._own_rows(trials)
         if self._proved(faulty, reordered, right):
             return faulty._replace(suspected=self._same_effect(faulty))
         right = right or self.usual(trials, far=True)
@@ -101,7 +102,7 @@ class Search:
             # A step of e·x is eta forgotten, unless the student says that eta is 1.
             rates = list(dict.fromkeys([*self.known_rates, *(r for r in shown if r != 1)]))
             given = absent and len(trial.start.values) == exercise.size
-            thresholds = [*self.thresholds, *(_THRESHOLDS if absent else _THRESHOLDS[:1])]
+            thresholds = [*self.thresholds, *(_THRESHOLDS if absent else _THRESHOLDS[:2])]
             programs = exercise.programs(
                 len(exercise.usual_orders),
                 rates,
@@ -131,56 +132,21 @@ class Search:
                     places += np.flatnonzero(order == row).tolist()
         return list(dict.fromkeys(places))[:4]
 
-    def _follow(
-        self, printed: loop.Printed, rows: loop.Rows, programs: Floats, work: int
-    ) -> tuple[Ints, Ints]:
-        """The sets that each program matches, and its gap: two epochs, or more if likely."""
-        cost = self.exercise.size + _WORK_A_TICK
-        epochs = rows.lengths[programs[:, loop.ORDER].astype(int)] + 1
-        gaps = np.maximum(2 * epochs, work // cost // np.arange(1, len(programs) + 1))
-        count = int((gaps * cost).cumsum().searchsorted(min(self.work_left, _WORK_A_CALL)))
-        no_log = loop.empty_log(0, self.exercise.size)
-        matched = np.zeros(len(programs), np.int64)
-        # The first few sets rule out most programs, and only the likeliest go on from there.
-        first = loop.Printed(*(each[:_MOST_COMPARED] for each in printed))
-        outcomes = loop.follow(rows, programs[:count], first, gaps, no_log)
-        matched[:count] = outcomes[:, loop.MATCHED]
-        self.work_left -= int(outcomes[:, loop.TICKS].sum()) * cost
-        if len(printed.sets) > _MOST_COMPARED:
-            for place in np.flatnonzero(matched == _MOST_COMPARED)[:200]:
-                if self.work_left > 0:
-                    [outcome] = loop.follow(rows, programs[[place]], printed, gaps[[place]], no_log)
-                    matched[place] = outcome[loop.MATCHED]
-                    self.work_left -= int(outcome[loop.TICKS]) * cost
-        return matched, gaps
-
-    def _best(self, trial: Trial, rows: loop.Rows, programs: Floats, work: int) -> Finding | None:
-        """Of the programs that print it all, the first that does so at regular times."""
-        matched, gaps = self._follow(trial.printed, rows, programs, work)
-
-        def finding(place: int) -> Finding:
-            run = run_following(rows, programs[place], trial.printed, int(gaps[place]))
-            seen = loop.Printed(*(each[: matched[place]] for each in trial.printed))
-            return Finding(trial, run, int(matched[place]) - 1, cadence(run, seen))
-
-        found = []
-        for place in np.flatnonzero(matched >= trial.required)[:_MOST_COMPARED]:
-            found.append(finding(place))
-            if found[-1].printed_after and not found[-1].run.turns:
-                break
-        if found:
-            return min(found, key=lambda each: (not each.printed_after, each.run.turns > 0))
-        so_far = self.furthest.matched if self.furthest else 0
-        if not programs[0, loop.STALE :].any() and not work and matched.max() - 1 > so_far:
-            self.furthest = finding(int(matched.argmax()))
-        return None
-
     def _reordered(self, trials: Sequence[Trial]) -> Iterator[Finding]:
         rows = self.exercise.other_orders
         for trial in trials if len(rows.orders) > 1 else ():
-            programs = _in_each_order(self._plain(trial, 1)[:12], len(rows.orders))
-            if (finding := self._best(trial, rows, programs, 0)) and finding.printed_after:
-                yield finding
+            programs = in_each_order(self._plain(trial, 1)[:12], len(rows.orders))
+            for epochs in (2, 11):
+                finding = self.follower.best(trial, rows, programs, 0, epochs)
+                if finding and finding.printed_after:
+                    yield finding
+
+    def _own_rows(self, trials: Sequence[Trial]) -> Finding | None:
+        self.follower.work_left += WORK_A_CALL // 2
+        found = (
+            find_own_rows(self.follower, each, self._plain(each, 1)[:8]) for each in trials[:2]
+        )
+        return next((each for each in found if each), None)
 
     def _replayed(self, trial: Trial) -> Finding | None:
         found, count = self.updates(trial), trial.required - 1
@@ -200,19 +166,27 @@ class Search:
     def _faulty(self, trials: Sequence[Trial], pairs: bool) -> Finding | None:
         exercise, inputs = self.exercise, self.exercise.size - 1
         singles = slips.single_slips(inputs, len(exercise.train))
-        stages = [(singles, 0, 200), (singles, _NEAR, 8)]
+        stages = [(singles, 0, 200), (singles, NEAR, 12)]
         for changes, work, most in stages + ([(slips.slip_pairs(inputs), 0, 16)] if pairs else []):
             for trial in trials:
                 if trial.bias == SUBTRACTED:
                     continue
                 right = self.programs(trial)[:most]
                 programs = (right[:, None] + changes).reshape(-1, loop.FIELDS)
-                # A skipped row is one of the exercise's rows. Any other subset is the student's own.
+                # Only the exercise's own rows can be skipped. Others are a subset.
                 programs = programs[programs[:, loop.SKIPPED] * programs[:, loop.ORDER] == 0]
-                finding = self._best(trial, exercise.usual_rows, programs, work)
-                if finding and (finding.printed_after or exercise.size > 8):
+                finding = self.follower.best(
+                    trial, exercise.usual_rows, programs, work, 3 if work else 2
+                )
+                if finding and (finding.printed_after or exercise.size > _MANY_WEIGHTS):
                     return finding
         return None
+
+    def _without_slips(self, faulty: Finding) -> Finding | None:
+        """A slip that changed nothing must never be blamed, however the search came upon it."""
+        self.follower.work_left = max(self.follower.work_left, WORK_A_CALL)
+        program = slips.without_slips(faulty.run.program)
+        return self.follower.best(faulty.trial, self.exercise.usual_rows, program[None], FAR)
 
     def _proved(self, faulty: Finding, reordered: Finding | None, right: Finding | None) -> bool:
         """Whether the slip is more than one of several ways to print these numbers."""
@@ -223,7 +197,7 @@ class Search:
             return False
         if right is not None:
             return count >= _BEYOND_CHANCE and not faulty.run.turns
-        if self.exercise.size > 8:
+        if self.exercise.size > _MANY_WEIGHTS:
             return True
         if not (names <= slips.LIKE_ANOTHER_ORDER or self.exercise.coarse):
             return count > len(names)
@@ -235,8 +209,8 @@ class Search:
         if program[loop.BIAS_UPDATE] != loop.NEVER:
             return ()
         program[loop.BIAS_UPDATE] = loop.BY_LAST_ERROR
-        self.work_left += _WORK_A_CALL
-        found = self._best(faulty.trial, self.exercise.usual_rows, program[None], _NEAR)
+        self.follower.work_left += WORK_A_CALL
+        found = self.follower.best(faulty.trial, self.exercise.usual_rows, program[None], NEAR)
         return ("bias-after-loop",) if found else ()
 
     def _counts_rows(self, faulty: Finding) -> bool:
@@ -252,19 +226,13 @@ class Search:
     def _reshuffled(self, faulty: Finding) -> bool:
         """Whether a right program could get from each set to the next, in some order each time."""
         rows, printed = self.exercise.other_orders, faulty.trial.printed
-        programs = _in_each_order(self._plain(faulty.trial, 1)[:12], len(rows.orders))
+        programs = in_each_order(self._plain(faulty.trial, 1)[:12], len(rows.orders))
         possible = np.ones(len(programs) // len(rows.orders), bool)
         for first in range(len(printed.sets) - 1):
             pair = loop.Printed(*(each[first : first + 2] for each in printed))
-            matched, _ = self._follow(pair, rows, programs, 0)
+            matched, _ = self.follower.matches(pair, rows, programs, 0)
             # 0: there was no work left to find out.
             possible &= (matched != 1).reshape(len(possible), -1).any(axis=1)
             if not possible.any():
                 return False
         return True
-
-
-def _in_each_order(programs: Floats, orders: int) -> Floats:
-    repeated = np.repeat(programs, orders, axis=0)
-    repeated[:, loop.ORDER] = np.tile(np.arange(orders), len(programs))
-    return repeated

@@ -1,4 +1,4 @@
-"""From a reading of the printout to the weights it stands for: their start, and the bias's place."""
+"""From a reading of the printout to its weights: their start, and the place of the bias."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -21,10 +21,10 @@ class Start:
     decimals: Ints
     bias_last: bool = False  # whatever the printout's order
 
-    def rounding(self, finest_printed: int) -> Floats:
+    def rounding(self) -> Floats:
         """Short starting weights, such as 0.5, were typed into the program and are exact."""
         finest = self.decimals.max()
-        if finest < 2 or finest < min(finest_printed, 3):
+        if finest < 2:
             return np.zeros(len(self.values))
         return np.asarray(0.5 * 10.0 ** -self.decimals.clip(min(finest, 3), 20))
 
@@ -43,7 +43,7 @@ class Trial:
     @cached_property
     def _start(self) -> tuple[Floats, Floats]:
         values = self.start.values
-        rounding = self.start.rounding(int(self.printout.decimals[self.places].max()))
+        rounding = self.start.rounding()
         if not self.start.bias_last and len(values) == self.places.shape[1]:
             values, rounding = self._bias_last(values), np.abs(self._bias_last(rounding))
         return values, rounding
@@ -97,7 +97,8 @@ class Trial:
             return np.roll(values, -1, axis=-1)
         if self.bias == ABSENT:
             return np.concatenate([values, np.zeros_like(values[..., :1])], axis=-1)
-        return values * np.append(np.ones(values.shape[-1] - 1), 1 if self.bias == LAST else -1)
+        signs = np.append(np.ones(values.shape[-1] - 1), 1 if self.bias == LAST else -1)
+        return np.asarray(values * signs)
 
 
 def start_at(printout: Printout, places: Ints) -> Start:

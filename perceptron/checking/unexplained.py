@@ -13,6 +13,7 @@ from perceptron.checking.search import Search
 from perceptron.checking.trials import ABSENT, Trial
 from perceptron.checking.updates import NO_ROW, Updates, multiples
 from perceptron.checking.verdict import UNCLEAR, WRONG, Verdict
+from perceptron.core.arrays import Floats
 from perceptron.core.formatting import counted
 
 _ENOUGH = 5  # changes that are each one row's update, to show that every update was printed
@@ -30,8 +31,16 @@ def unexplained(search: Search, trials: Sequence[Trial]) -> Verdict:
     for each in trials[:2]:
         if faulty := _one_weight_astray(search, each):
             return _wrong(search, each, faulty, int(faulty.rows[faulty.sound]))
-    furthest = search.furthest
-    if furthest is not None and furthest.trial in trials and furthest.matched > 1:
+    furthest = search.follower.furthest
+    if found.sound == 0 and len(found.needed) > 2 and found.needed[1:].all():
+        agreed, summary = (
+            0,
+            (
+                f"From line {trial.line_of(0):,} on, every update is right. That line does not "
+                "follow from the starting weights, so check those, or leave them out."
+            ),
+        )
+    elif furthest is not None and furthest.trial in trials and furthest.matched > 1:
         trial, agreed = furthest.trial, furthest.matched
         summary = (
             f"Your first {counted(agreed, 'change')} of the weights agree with a right run. Line "
@@ -56,6 +65,8 @@ def _wrongly_updated(search: Search, trial: Trial, found: Updates) -> int | None
     single = found.rows != NO_ROW
     if single.sum() < _ENOUGH or 20 * rounding[change : change + 2].max() > step:
         return None
+    if change == 0 and found.needed[1:].all():  # The start may only be mistyped.
+        return None
     if single[change]:  # An update by a row that was right.
         return int(found.rows[change]) if single[:40].all() else None
     x = exercise.inputs(found.program[loop.DIVISOR])
@@ -73,9 +84,7 @@ def _wrongly_updated(search: Search, trial: Trial, found: Updates) -> int | None
     return int(np.flatnonzero(near)[misses[near].sum(axis=1).argmin()])
 
 
-def _is_several_updates(
-    exercise: Exercise, updates: np.ndarray, moved: np.ndarray, room: np.ndarray
-) -> bool:
+def _is_several_updates(exercise: Exercise, updates: Floats, moved: Floats, room: Floats) -> bool:
     """Up to three, as when an epoch that mostly has one update has more."""
     if exercise.size > _FEW_INPUTS or len(updates) > 50:
         return False
@@ -102,7 +111,7 @@ def _one_weight_astray(search: Search, trial: Trial) -> Updates | None:
             signs = found.program[loop.SIGN] * exercise.targets[found.rows]
             miss = np.diff(sets[:, weight]) - 2 * found.program[loop.RATE] * signs * x
             agrees = np.abs(miss) <= rounding[1:, weight] + rounding[:-1, weight]
-            return None if agrees.all() else found._replace(needed=agrees)
+            return None if agrees[1:].all() else found._replace(needed=agrees)
     return None
 
 
@@ -124,7 +133,7 @@ def _wrong(search: Search, trial: Trial, found: Updates, row: int) -> Verdict:
 
 def _epoch(search: Search, trial: Trial, found: Updates, row: int) -> int | None:
     """Known if the updates so far are those of the exercise's own order."""
-    furthest = search.furthest
+    furthest = search.follower.furthest
     if found.sound and not (
         furthest and furthest.trial is trial and furthest.matched >= found.sound
     ):

@@ -104,7 +104,7 @@ def rates_shown(exercise: Exercise, printed: loop.Printed, has_bias: bool) -> li
         moves, slack = np.abs(changes[:, -1]), room[:, -1]
         if (moving := np.flatnonzero(moves > 2 * slack)).size:
             least = moving[moves[moving].argmin()]
-            steps += [(moves[least] / times, slack[least] / times) for times in (1, 2, 3)]
+            steps += [(moves[least] / times, slack[least] / times) for times in range(1, 7)]
     else:
         x = exercise.x[:, :-1]
         for change, slack in zip(changes[:_FIRST_CHANGES, :-1], room[:, :-1], strict=False):
@@ -113,7 +113,8 @@ def rates_shown(exercise: Exercise, printed: loop.Printed, has_bias: bool) -> li
     if not steps:  # Several updates lie between the sets, and those of the bias cancel.
         return list(_ROUND_RATES)
     rates = [_shortest(step / 2, slack / 2) for step, slack in steps]
-    return list(dict.fromkeys(rate for rate in rates if 0 < rate <= 1))[:3]
+    rates[1:] = [rate for rate in rates[1:] if float(f"{rate:.3g}") == rate]
+    return list(dict.fromkeys(rate for rate in rates if 0 < rate <= 1))[:4]
 
 
 def _shortest(value: float, slack: float) -> float:

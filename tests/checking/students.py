@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -73,11 +74,11 @@ def random_job(random, course, forms, slip=0):
     order, shuffle, way = course.train, 0, 1 if slip else random.random()
     if way < 0.1:
         order = order[np.argsort(course.table[order, -1] * random.choice([1, -1]), kind="stable")]
-    elif way < 0.2 and (when <= UPDATE or len(order) < 6):
+    elif way < 0.2 and (when <= UPDATE or not letters):
         order = random.permutation(order)
     elif way < 0.3 and when <= UPDATE:
         shuffle = 1
-    elif way < 0.4 and when <= UPDATE and len(course.table) == 13:
+    elif 0.3 < way < 0.4 and len(course.table) == 13:
         order = np.append(
             random.choice(9, 4, replace=False), 9 + random.choice(4, 2, replace=False)
         )
@@ -124,7 +125,7 @@ def printouts(language, course, jobs, folder):
 
 def right_runs(language, course, count, folder, forms=None, seed=0):
     """Those that had something to learn."""
-    random = np.random.default_rng([seed, len(language), len(course.train)])
+    random = np.random.default_rng([seed, ord(language[0]), len(course.train)])
     jobs = [random_job(random, course, forms or FORMS[language]) for _ in range(count)]
     found = zip(jobs, printouts(language, course, jobs, folder), strict=True)
     return [(job, text) for job, text in found if _prints_a_change(course, job, text)]
@@ -143,7 +144,7 @@ def _prints_a_change(course, job, text):
 
 def faulty_runs(language, course, count, folder, forms=None, seed=0):
     """Those whose slip changed a number, as the same job without it shows."""
-    random = np.random.default_rng([seed + 1, len(language), len(course.train)])
+    random = np.random.default_rng([seed + 1, ord(language[0]), len(course.train)])
     slips = [1 + place % (len(SLIP_NAMES) - 1) for place in range(count)]
     jobs = [random_job(random, course, forms or FORMS[language], slip) for slip in slips]
     # The plainest form, printed at the same times, has nothing but the weights.
@@ -160,3 +161,13 @@ def faulty_runs(language, course, count, folder, forms=None, seed=0):
 def _changes(text):
     lines = [line for line in text.splitlines() if line.strip() and not line.strip()[0].isalpha()]
     return [line for place, line in enumerate(lines) if not place or line != lines[place - 1]]
+
+
+def is_named(job, verdict):
+    """Two slips that print the very same numbers are both named."""
+    return verdict.verdict == "wrong" and SLIP_NAMES[job.slip] in verdict.slips + verdict.suspected
+
+
+def moved(data):
+    """Like that data, with other numbers."""
+    return replace(data, x=data.x * np.random.default_rng(0).uniform(0.9, 1.1, data.x.shape))

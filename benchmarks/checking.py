@@ -1,0 +1,35 @@
+"""Check my work, on what the test suite's student programs really print."""
+
+import importlib
+import sys
+import tempfile
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from benchmarks.timing import Row, timed
+from perceptron.checking.batch import HandIn, check_all
+
+_CLASS_SIZE, _FAULTY = 120, 40
+
+
+def rows() -> Iterator[Row]:
+    sys.path.append(str(Path(__file__).resolve().parents[1] / "tests" / "checking"))
+    students = importlib.import_module("students")
+    lab, letters = students.course("lab"), students.course("letters")
+    with tempfile.TemporaryDirectory() as name:
+        right = students.right_runs("python", lab, 4 * _CLASS_SIZE, Path(name))
+        faulty = students.faulty_runs("python", lab, 4 * _FAULTY, Path(name))
+        long = students.faulty_runs("python", letters, 11, Path(name))
+    right, faulty = ([text for job, text in runs if job.opens] for runs in (right, faulty))
+    hand_ins = [
+        HandIn(f"{place}.txt", text.encode())
+        for place, text in enumerate(faulty[:_FAULTY] + right[: _CLASS_SIZE - _FAULTY])
+    ]
+    for data, remark in ((lab.data, "a third faulty"), (students.moved(lab.data), "wrong data")):
+        seconds = timed(partial(check_all, data, lab.settings, hand_ins), 1)
+        yield Row("Check a class", "library", f"{len(hand_ins)} lab printouts, {remark}", seconds)
+    slowest = max(timed(partial(check_all, lab.data, lab.settings, [each]), 1) for each in hand_ins)
+    yield Row("Check my work", "library", "the slowest of those printouts", slowest)
+    slowest = max(timed(partial(letters.check, job, text), 1) for job, text in long)
+    yield Row("Check my work", "library", f"the slowest of {len(long)} faulty letter runs", slowest)
