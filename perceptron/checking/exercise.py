@@ -19,7 +19,7 @@ AT_ZERO = {"positive": 1.0, "negative": -1.0, "mistake": 0.0}
 LETTER_LEVELS = 15
 _LAB_ROWS, _TEMPLATE_ROWS = 13, (0, 1, 2, 9, 10)
 _RARITY = (2.5, 2, 1, 1, 1, 1.5, 3)  # of each convention, in the order of a program's fields
-_FEW_ROWS, _MANY_ORDERS = 6, 400
+FEW_ROWS, _MANY_ORDERS = 6, 400
 
 
 class Exercise:
@@ -80,7 +80,7 @@ class Exercise:
     @cached_property
     def other_orders(self) -> loop.Rows:
         """Every order of a few training rows, or a sample of the orders of more."""
-        if len(self.train) <= _FEW_ROWS:
+        if len(self.train) <= FEW_ROWS:
             return self.rows_in([np.array(each) for each in permutations(self.train)])
         random = np.random.default_rng(0)
         count = _MANY_ORDERS if len(self.train) <= 2 * _LAB_ROWS else 1

@@ -14,7 +14,7 @@ from perceptron.checking.trials import Trial
 from perceptron.core.arrays import Floats, Ints
 
 WORK_A_STAGE, WORK_A_CALL, _WORK_A_TICK = 120_000_000, 40_000_000, 8
-NEAR, FAR = 200_000, 4_000_000  # the likeliest program's work between two printed sets
+NEAR, FAR = 200_000, 3_000_000  # the likeliest program's work between two printed sets
 _MOST_COMPARED = 12
 
 

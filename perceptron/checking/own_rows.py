@@ -13,7 +13,7 @@ from perceptron.core.arrays import Floats, Ints
 from perceptron.learners.compiling import compiled, inner
 
 _MOST_ROWS, _LEAST_CHANGES, _MOST_EPOCHS = 16, 3, 16
-_GUESSES, _ROUNDS, _KEPT, _PATIENCE = 600, 60, 40, 14
+_GUESSES, _ROUNDS, _KEPT, _PATIENCE = 400, 80, 40, 14
 _EPOCHS_APART = (1, 2, 5, 10)
 _UNUSED = -1  # in an order, a place that holds no row
 
@@ -27,15 +27,25 @@ def find_own_rows(follower: Follower, trial: Trial, programs: Floats) -> Finding
     spread = np.linspace(0, trial.changes - 1, _MOST_EPOCHS).round().astype(int)
     changes = np.unique(spread)
     guesses = _guesses(exercise, random)
+    usual = (programs[:, loop.AT_ZERO] == programs[0, loop.AT_ZERO]) & (
+        programs[:, loop.THRESHOLD] == 0
+    )
+    programs = programs[usual][:8]
     starts = [
-        (_scores(exercise, trial, changes, program, apart, guesses[::apart]), program, apart)
+        (
+            _scores(exercise, trial, changes, program, apart, guesses[:: 1 + apart // 2]),
+            program,
+            apart,
+        )
         for apart in _EPOCHS_APART
         for program in programs
     ]
-    for _, program, apart in sorted(starts, key=lambda each: -each[0].max())[:2]:
+    # Where not one change is reproduced, the data is probably not theirs.
+    hopeful = [each for each in starts if each[0][1].any()]
+    for _, program, apart in sorted(hopeful, key=lambda each: -each[0][0].max())[:3]:
         orders, best, idle = guesses, 0.0, 0
-        for _ in range(_ROUNDS // apart):
-            scores = _scores(exercise, trial, changes, program, apart, orders)
+        for _ in range(2 * _ROUNDS // (apart + 1)):
+            scores, _ = _scores(exercise, trial, changes, program, apart, orders)
             orders = orders[np.argsort(1e-6 * random.random(len(orders)) - scores)[:_KEPT]]
             best, idle = max(best, scores.max()), 0 if scores.max() > best else idle + 1
             if scores.max() >= len(changes):
@@ -101,7 +111,7 @@ def _scores(
     steps = 2 * program[loop.RATE] * targets[:, None] * x
     steps[:, -1] *= not program[loop.FIXED_BIAS]
     ends = sets[changes], sets[changes + 1], rounding[changes] + rounding[changes + 1]
-    scores = np.zeros(len(orders))
+    scores = np.zeros((2, len(orders)))
     _score(targets[:, None] * x, steps, orders, apart, ends, np.empty(exercise.size), scores)
     return scores
 
@@ -116,7 +126,10 @@ def _score(
     w: Floats,
     scores: Floats,
 ) -> None:
-    """1 for each change that an order reproduces, and less than a half for a near miss."""
+    """1 for each change that an order reproduces, and less than a half for a near miss.
+
+    The second row of `scores` counts only the first kind.
+    """
     before, after, room = ends
     for place in range(len(orders)):
         for change in range(len(before)):
@@ -128,7 +141,8 @@ def _score(
             for i in range(len(w)):
                 miss += max(abs(w[i] - after[change, i]) - room[change, i], 0.0)
                 moved += abs(after[change, i] - before[change, i])
-            scores[place] += 1.0 if miss == 0 else 0.5 / (1 + 10 * miss / moved)
+            scores[0, place] += 1.0 if miss == 0 else 0.5 / (1 + 10 * miss / moved)
+            scores[1, place] += miss == 0
 
 
 @inner

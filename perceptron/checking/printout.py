@@ -61,7 +61,7 @@ class Printout:
         shortened = (digits < min(digits.max(), 3)) & (decimals < finest)
         # Weights that were rounded first may be printed with more zeros, as in 1.100e+00.
         values = np.nan_to_num(self.values[places])
-        needed = next((n for n in range(7) if np.allclose(values, values.round(n), 0, 1e-12)), 0)
+        needed = next((n for n in range(7) if abs(values - values.round(n)).max() < 1e-12), 0)
         places_kept = np.where(shortened, finest, decimals).clip(-20, needed if needed > 2 else 20)
         return np.asarray(0.5 * 10.0**-places_kept)
 

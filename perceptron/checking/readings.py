@@ -52,7 +52,8 @@ def readings(printout: Printout, size: int) -> list[Reading]:
     for kept in {kind.tobytes(): kind for kind in kinds}.values():
         for places, has_gaps in _series(printout, np.flatnonzero(kept), size):
             likelihood = _likelihood(printout, places, named, fractional) - 4 * has_gaps
-            found.setdefault(places.tobytes(), Reading(places, likelihood))
+            if likelihood > found.get(key := places.tobytes(), (None, -np.inf))[1]:
+                found[key] = Reading(places, likelihood)
     return sorted(found.values(), key=lambda each: (-each.likelihood, each.places[0, 0]))
 
 
@@ -108,6 +109,7 @@ def _likelihood(printout: Printout, places: Ints, named: Flags, fractional: Flag
         + 2 * has_bias
         + (lines[0, 0] == lines[0, -1]) / 2
         - 2 * (kinds.any() and not kinds.all())
+        - 4 * (kinds & printout.whole[places] & (values != 0)).mean()
         - 3 * straddles
         - 2 * (min(moves, 1) if len(values) > 1 else 1)
     )

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from perceptron.checking import loop, slips
-from perceptron.checking.exercise import Exercise
+from perceptron.checking.exercise import FEW_ROWS, Exercise
 from perceptron.checking.follower import (
     FAR,
     NEAR,
@@ -26,6 +26,7 @@ ETA_NAMES = r"eta|η|lr|alpha|\w*rate|\w*greitis|\w*zingsnis|\w*žingsnis"
 THRESHOLD_NAMES = r"thr\w*|theta|θ|slenkstis"
 _THRESHOLDS = (0.0, 0.5, 1.0, -0.5, -1.0, 0.1, 0.2, 0.25, 0.3, 0.4, 0.6, 0.7, 0.75, 0.8, 1.5, 2.0)
 _MANY_WEIGHTS = 8  # With more, two different runs never print the same set by accident.
+_FEW_CHANGES = 4
 _BEYOND_CHANCE = 10  # changes that rows in another order would not print by accident
 
 
@@ -51,7 +52,9 @@ class Search:
         rows, found = self.exercise.usual_rows, []
         self.follower.work_left += WORK_A_CALL if far else 0
         for trial in trials:
-            for work in (FAR,) if far else (0, NEAR):
+            if far and trial.changes > _FEW_CHANGES and self.exercise.size <= _MANY_WEIGHTS:
+                continue  # So many sets of a small table are never that far apart.
+            for work in (FAR,) if far else (0, NEAR) if len(self._in_step(trial)) else (0,):
                 if finding := self.follower.best(
                     trial, rows, self.programs(trial), work, 3 if work else 2
                 ):
@@ -64,30 +67,30 @@ class Search:
     def explain(self, trials: Sequence[Trial], usual: Finding | None) -> Finding | None:
         """For a printout that no usual right program prints at regular times."""
         self.follower.work_left, self._next_work = self._next_work, WORK_A_CALL
-        reordered = next(self._reordered(trials), None)
+        sound = [trial for trial in trials if len(self._in_step(trial))]
+        reordered = next(self._reordered(sound), None)
         replayed = next((each for each in map(self._replayed, trials) if each), None)
         right = reordered or usual or replayed
         faulty = self._faulty(trials, pairs=right is None)
         if faulty is None:
-            return right or self.usual(trials, far=True) or self._own_rows(trials)
+            return right or self.usual(sound, far=True) or self._own_rows(sound)
         innocent = self._without_slips(faulty)
         if innocent and (innocent.printed_after or self.exercise.size > _MANY_WEIGHTS):
             return innocent
         right = right or innocent
         # Some subset always accounts for a skipped row, so that is no defence against this slip.
         if right is None and faulty.matched < _BEYOND_CHANCE:
-            right = None if "skipped-row" in faulty.run.slips else self._own_rows(trials)
+            right = None if "skipped-row" in faulty.run.slips else self._own_rows(sound)
         if self._proved(faulty, reordered, right):
             return faulty._replace(suspected=self._same_effect(faulty))
-        right = right or self.usual(trials, far=True)
+        right = right or self.usual(sound, far=True)
         unproved = faulty._replace(matched=-1)
         return (right or unproved)._replace(suspected=faulty.run.slips)
 
     def updates(self, trial: Trial, ignored: int = -1) -> Updates:
         """Under the conventions that account for most of them, in any order of the rows."""
-        programs = self.programs(trial)
-        plain = (programs[:, [loop.ORDER, loop.FIRST_PLACE]] == 0).all(axis=1)
-        plain &= programs[:, loop.AT_ZERO] == programs[0, loop.AT_ZERO]
+        programs = self._plain(trial)
+        plain = programs[:, loop.AT_ZERO] == programs[0, loop.AT_ZERO]
         first = loop.Printed(*(each[:40] for each in trial.printed))
         best = max(
             (find_updates(self.exercise, each, first, ignored) for each in programs[plain]),
@@ -135,17 +138,15 @@ class Search:
     def _reordered(self, trials: Sequence[Trial]) -> Iterator[Finding]:
         rows = self.exercise.other_orders
         for trial in trials if len(rows.orders) > 1 else ():
-            programs = in_each_order(self._plain(trial, 1)[:12], len(rows.orders))
-            for epochs in (2, 11):
+            programs = in_each_order(self._in_step(trial)[:8], len(rows.orders))
+            for epochs in (2, 11) if len(self.exercise.train) <= FEW_ROWS else (2,):
                 finding = self.follower.best(trial, rows, programs, 0, epochs)
                 if finding and finding.printed_after:
                     yield finding
 
     def _own_rows(self, trials: Sequence[Trial]) -> Finding | None:
         self.follower.work_left += WORK_A_CALL // 2
-        found = (
-            find_own_rows(self.follower, each, self._plain(each, 1)[:8]) for each in trials[:2]
-        )
+        found = (find_own_rows(self.follower, each, self._in_step(each)) for each in trials[:2])
         return next((each for each in found if each), None)
 
     def _replayed(self, trial: Trial) -> Finding | None:
@@ -158,10 +159,18 @@ class Search:
         run = Run(found.program, rows, np.arange(count), errors, weights, replayed=True)
         return Finding(trial, run, count, "update")
 
-    def _plain(self, trial: Trial, orders: int) -> Floats:
+    def _plain(self, trial: Trial) -> Floats:
+        """The right programs that take the exercise's rows in its order."""
         programs = self.programs(trial)
-        kept = (programs[:, loop.ORDER] < orders) & (programs[:, loop.FIRST_PLACE] == 0)
-        return np.asarray(programs[kept])
+        return np.asarray(programs[~programs[:, [loop.ORDER, loop.FIRST_PLACE]].any(axis=1)])
+
+    def _in_step(self, trial: Trial) -> Floats:
+        """Of those, the ones whose bias could move as printed: by whole steps, in any order."""
+        programs, (sets, rounding) = self._plain(trial), trial.printed
+        moves, room = np.diff(sets[:50, -1]), (rounding[1:, -1] + rounding[:-1, -1])[:49] + 1e-4
+        steps = 2 * programs[:, [loop.RATE]]
+        in_step = (np.abs(moves - (moves / steps).round() * steps) <= room).all(axis=1)
+        return np.asarray(programs[in_step])
 
     def _faulty(self, trials: Sequence[Trial], pairs: bool) -> Finding | None:
         exercise, inputs = self.exercise, self.exercise.size - 1
@@ -196,7 +205,7 @@ class Search:
         if reordered:
             return False
         if right is not None:
-            return count >= _BEYOND_CHANCE and not faulty.run.turns
+            return count >= _BEYOND_CHANCE and not (faulty.run.turns or self.exercise.coarse)
         if self.exercise.size > _MANY_WEIGHTS:
             return True
         if not (names <= slips.LIKE_ANOTHER_ORDER or self.exercise.coarse):
@@ -226,7 +235,7 @@ class Search:
     def _reshuffled(self, faulty: Finding) -> bool:
         """Whether a right program could get from each set to the next, in some order each time."""
         rows, printed = self.exercise.other_orders, faulty.trial.printed
-        programs = in_each_order(self._plain(faulty.trial, 1)[:12], len(rows.orders))
+        programs = in_each_order(self._plain(faulty.trial)[:12], len(rows.orders))
         possible = np.ones(len(programs) // len(rows.orders), bool)
         for first in range(len(printed.sets) - 1):
             pair = loop.Printed(*(each[first : first + 2] for each in printed))

@@ -114,7 +114,9 @@ def rates_shown(exercise: Exercise, printed: loop.Printed, has_bias: bool) -> li
         return list(_ROUND_RATES)
     rates = [_shortest(step / 2, slack / 2) for step, slack in steps]
     rates[1:] = [rate for rate in rates[1:] if float(f"{rate:.3g}") == rate]
-    return list(dict.fromkeys(rate for rate in rates if 0 < rate <= 1))[:4]
+    return list(dict.fromkeys(rate for rate in rates if 0 < rate <= 1))[
+        : 6 if exercise.size <= 4 else 4
+    ]
 
 
 def _shortest(value: float, slack: float) -> float:

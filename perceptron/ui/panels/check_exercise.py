@@ -1,7 +1,5 @@
 """Which exercise a printout is checked against: its data, its rows, eta and the start."""
 
-from dataclasses import replace
-
 import streamlit as st
 
 from perceptron.checking.exercise import Exercise
@@ -20,9 +18,11 @@ from perceptron.ui.state.state import State
 EXERCISES = {
     "letters": "The letter exercise",
     "lab": "The lab: perceptron",
+    "lab-template": "The lab: perceptron, on the template's five rows",
     "bayes": "The lab: Naive Bayes",
     "other": "The data in the sidebar",
 }
+_LAB = ("lab", "lab-template", "bayes")
 _KEPT = ("start", "printed", "corrections", "printouts")
 _PASTED = "Data.txt"
 
@@ -30,7 +30,7 @@ _PASTED = "Data.txt"
 def choose(state: State) -> Settings | None:
     """None until the exercise has its data."""
     name = _current(state)
-    left, middle, right = st.columns([2, 1, 3])
+    left, middle, right = st.columns([5, 2, 5])
     with left:
         widgets.bound(
             st.selectbox,
@@ -41,21 +41,18 @@ def choose(state: State) -> Settings | None:
             options=list(EXERCISES),
             format_func=EXERCISES.get,
         )
+    if name in _LAB and not _has_lab_table(state):
+        _ask_for_lab_table(state, name)
+        return None
     if name != "bayes":
         with middle:
             widgets.setting(state, "eta", "your eta", label="Your eta")
         with right:
             hint = "In the order that you print them"
             widgets.text(state, "start", "Your starting weights, if not printed", placeholder=hint)
-    if name in ("lab", "bayes") and not _has_lab_table(state):
-        _ask_for_lab_table(state, name)
-        return None
     if results.needs_two_classes(state, "A run is checked for"):
         return None
-    # Typed weights belong to the other pages' experiment, and not to the student's run.
-    settings = replace(
-        state.settings, learner=BASELINE if name == "bayes" else "classic", weights=()
-    )
+    settings = _settings(state, name)
     exercise = Exercise(state.data, settings)
     first, second = exercise.problem.classes
     drawn = " These are not the numbers in the lab's Data.txt." if _is_drawn_fruit(state) else ""
@@ -66,14 +63,31 @@ def choose(state: State) -> Settings | None:
     return settings
 
 
+def _settings(state: State, name: str) -> Settings:
+    """The exercise's own, and not those of the experiment on the other pages."""
+    chosen = state.settings
+    preset = {"letters": "letters-strict", "lab-template": name}.get(name, "lab")
+    if name == "other" and state.preset in ("lab-template", "textbook", "letters-strict"):
+        preset = state.preset
+    return Settings.preset(
+        preset,
+        classes=chosen.classes,
+        features=chosen.features if name == "other" else (),
+        eta=chosen.eta,
+        learner=BASELINE if name == "bayes" else "classic",
+    )
+
+
 def _current(state: State) -> str:
     """The data has the last word, since the sidebar can change it."""
     chosen = state.get("exercise")
-    if chosen in ("lab", "bayes", "other"):
+    if chosen in (*_LAB, "other"):
         return chosen
     if state.query["data"] == "letters":
         return "letters"
-    return "lab" if _has_lab_table(state) or _is_drawn_fruit(state) else "other"
+    if not (_has_lab_table(state) or _is_drawn_fruit(state)):
+        return "other"
+    return "lab-template" if state.preset == "lab-template" else "lab"
 
 
 def _is_drawn_fruit(state: State) -> bool:
@@ -85,16 +99,12 @@ def _has_lab_table(state: State) -> bool:
     return data is not None and not data.built_in and is_lab_table(data)
 
 
-def _entered(state: State) -> dict[str, str]:
-    """A change of data starts afresh, but what the student gave here is to stay."""
-    return {name: state.query.get(name, "") for name in _KEPT}
-
-
 def _switch(state: State, name: str) -> None:
-    entered = _entered(state)
+    # A change of data starts afresh, but what the student gave here is to stay.
+    entered = {each: state.query[each] for each in _KEPT if each in state.query}
     if name == "letters" and state.query["data"] != "letters":
         state.choose_source("letters")
-    elif name in ("lab", "bayes") and state.query["data"] == "letters":
+    elif name in _LAB and state.query["data"] == "letters":
         state.choose_source(link.OWN)  # the Data.txt from before, if there was one
     state.change(exercise=name, **entered)
 
@@ -102,9 +112,8 @@ def _switch(state: State, name: str) -> None:
 def _ask_for_lab_table(state: State, name: str) -> None:
     def take(file: File | None) -> None:
         if file is not None:
-            entered = _entered(state)
-            state.start_with(OwnTable(file, {}))
-            state.change(exercise=name, **entered)
+            state.revise(OwnTable(file, {}))
+            state.change(exercise=name, **link.preset_text("lab"))
 
     st.info(
         "Give the lab's Data.txt, the file that your program reads. "

@@ -8,7 +8,7 @@ from perceptron.checking.example import example_printout
 from perceptron.checking.exercise import Exercise
 from perceptron.checking.printout import to_text
 from perceptron.checking.readings import Corrections
-from perceptron.checking.slips import SLIPS
+from perceptron.checking.slips import SLIPS, Slip
 from perceptron.checking.verdict import RIGHT, UNCLEAR, WRONG, Step, Verdict
 from perceptron.core.errors import InputError
 from perceptron.core.settings import Settings
@@ -110,7 +110,8 @@ def _corrections(state: State) -> tuple[str, str]:
 
 def _verdict(state: State, exercise: Exercise, verdict: Verdict) -> None:
     alert = {RIGHT: st.success, WRONG: st.error, UNCLEAR: st.warning}[verdict.verdict]
-    alert(f"**{verdict.verdict.capitalize()}.** {display.plain(verdict.summary)}")
+    lead = "**Unclear.** " if verdict.verdict == UNCLEAR else ""
+    alert(lead + display.plain(verdict.summary))
     for sentence in check_words.suspicions(verdict):
         st.info(display.plain(sentence))
     if verdict.conventions:
@@ -119,14 +120,10 @@ def _verdict(state: State, exercise: Exercise, verdict: Verdict) -> None:
     if verdict.print_line:
         st.markdown("Add this to your program, and check again:")
         st.code(verdict.print_line, language=verdict.language.lower() or None, wrap_lines=True)
+    for slip in map(SLIPS.__getitem__, verdict.slips):
+        _fix(slip)
     if verdict.step:
         _wrong_step(verdict.step, exercise.problem.data.inputs)
-    for slip in map(SLIPS.__getitem__, verdict.slips):
-        for place, language, line in zip(
-            display.side_by_side(), ("Python", "MATLAB"), (slip.python, slip.matlab), strict=True
-        ):
-            place.caption(f"The fix in {language}")
-            place.code(line, language=language.lower(), wrap_lines=True)
     if verdict.run:
         grid = display.chart_grid()
         for chart in charts_of_run(exercise, verdict.run):
@@ -141,6 +138,13 @@ def _verdict(state: State, exercise: Exercise, verdict: Verdict) -> None:
         if verdict.link:
             query = {name: text for name, text in verdict.link.items() if name != "v"}
             navigation.link_to("train", query, "Open my run on Train", icon=":material/replay:")
+
+
+def _fix(slip: Slip) -> None:
+    lines = {"Python": slip.python, "MATLAB": slip.matlab}
+    for place, (language, line) in zip(display.side_by_side(), lines.items(), strict=True):
+        place.caption(f"The fix in {language}")
+        place.code(line, language=language.lower(), wrap_lines=True)
 
 
 def _wrong_step(step: Step, inputs: tuple[str, ...]) -> None:

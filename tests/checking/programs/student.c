@@ -9,6 +9,9 @@ static void show(int form, const double *w, int epoch, int row, double v, int e)
     if (form == 1) printf("epoch %d, row %d: sum=%f e=%d ->", epoch, row + 1, v, e);
     if (form == 4) printf("%4d |%3d |%8.3f |%8.3f |%3d |", epoch, row, table[row][0], v, e);
     if (form == 5) printf("Gewichte nach Schritt %d: [", epoch);
+    if (form == 6) printf("Iteration no. %d\n\tnet input: %.2f\n", epoch, v);
+    if (form == 7) printf("%d) {", epoch);
+    if (form == 8) printf("%d,%d,", epoch, row);
     for (int j = 0; j < n; j++) {
         const char *comma = j < n - 1 ? "," : "";
         if (form == 0) printf("%f ", w[j]);
@@ -16,6 +19,9 @@ static void show(int form, const double *w, int epoch, int row, double v, int e)
         if (form == 2) printf("%g%s", w[j], comma);
         if (form == 3) printf("%.4e\t", w[j]);
         if (form == 4) printf("%10.4f |", w[j]);
+        if (form == 6) printf("\tNew value of weight %d is %f\n", j, w[j]);
+        if (form == 7) printf("%+.6E%s", w[j], j < n - 1 ? "; " : "}");
+        if (form == 8) printf("%.3f%s", w[j], comma);
         if (form == 5) printf("%.17g%s", w[j], j < n - 1 ? ", " : "]");
     }
     printf("\n");

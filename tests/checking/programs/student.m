@@ -23,6 +23,14 @@ function show(form, w, b, epoch, x, e)
       for value = [w b]
         disp(value)
       end
+    case 6
+      state = struct('epoch', epoch, 'w', w, 'b', b)
+    case 7
+      disp(['Epocha ' num2str(epoch) ', klaida ' num2str(e) ', W=' mat2str([w b], 6)])
+    case 8
+      x
+      [w b]
+      e
   end
 end
 

@@ -1,5 +1,6 @@
 """A student's perceptron in Python with NumPy. `students.py` describes the jobs that it reads."""
 
+import json
 import sys
 
 import numpy as np
@@ -16,6 +17,13 @@ def show(form, w, b, epoch, x, errors):
         5: lambda: f"x = {x}\nsvoriai: {np.round(w, 3)} poslinkis: {b:.3f}",
         6: lambda: "\n".join(f"w[{j}] = {each:.6g}" for j, each in enumerate(both)),
         7: lambda: repr(np.append(b, w)),
+        8: lambda: json.dumps({"epoch": epoch, "bias": float(b), "weights": w.tolist()}),
+        9: lambda: (
+            f"[{epoch:03d}/100] 12:0{epoch % 9}:17 INFO loss={errors / 7:.3f} θ={both.round(5)}"
+        ),
+        10: lambda: f"--- pass #{epoch} ---\n{both[:, None]}\n{errors} misclassified",
+        11: lambda: "y = " + " ".join(f"{v:+.4f}*x{j}" for j, v in enumerate(w, 1)) + f" {b:+.4f}",
+        12: lambda: f"{epoch};{';'.join(f'{v:.5f}' for v in both)};{errors}".replace(".", ","),
     }
     print(lines[form]())
 
