@@ -21,6 +21,7 @@ _WORDS = {
     "posteriors": r"posterior",
 }
 _MOST_NUMBERS, _MOST_ROWS = 2000, 200
+_DECOYS = (0.87, 1.13)  # Among enough short numbers, wrong values are found as well as right ones.
 _SAMPLE = Convention("sample-variance", "Your variances divide by n − 1. Ours divide by n.")
 
 
@@ -58,7 +59,8 @@ class _Numbers:
     def holding(self, expected: Floats) -> Flags:
         """Which are the expected ones, if all of those were printed."""
         agree = self.agree(expected)
-        return np.asarray(agree.any(axis=1) & agree.any(axis=0).all())
+        by_chance = all(self.agree(expected * decoy).any(axis=0).all() for decoy in _DECOYS)
+        return np.asarray(agree.any(axis=1) & (agree.any(axis=0).all() and not by_chance))
 
 
 def check_bayes(exercise: Exercise, printout: Printout) -> Verdict:
@@ -148,9 +150,11 @@ def _posteriors(printed: _Numbers, products: Floats, others: Flags) -> Flags:
     shares = products / products.sum(axis=1, keepdims=True)
     telling = printed.telling & ~others & ~np.isin(printed.values, (1, 100))
     forms = (shares, 100 * shares, products, np.log(products))
-    found = max((printed.agree(form, 1e-4).any(axis=1) & telling for form in forms), key=np.sum)
+    hits = [printed.agree(form, 1e-4).any(axis=1) & telling for form in forms]
+    found, form = max(zip(hits, forms, strict=True), key=lambda each: each[0].sum())
+    chance = max((printed.agree(form * decoy).any(axis=1) & telling).sum() for decoy in _DECOYS)
     named = telling & (printed.topics == "posteriors")
-    enough = found.sum() >= 2 or (found & named).any()
+    enough = found.sum() >= 2 + 3 * chance or (found & named).any()
     return np.asarray(found & (enough and 2 * (found & named).sum() >= named.sum()))
 
 

@@ -45,8 +45,7 @@ def judge(search: Search, finding: Finding) -> Verdict:
     if run.slips and not finding.complete:
         summary = "A slip would print these numbers, but there are too few to rule out a right run."
         return replace(verdict, verdict=UNCLEAR, summary=summary, finished=False, run=None)
-    by_chance = exercise.coarse or trial.bias == ABSENT
-    if by_chance and len(verdict.conventions) > finding.matched + 1:
+    if _may_be_chance(search, finding, verdict):
         summary = "There are too few changes of the weights to tell what this program does."
         return Verdict(UNCLEAR, summary, sets=verdict.sets, roles=verdict.roles)
     if run.slips:
@@ -62,6 +61,16 @@ def judge(search: Search, finding: Finding) -> Verdict:
         f"weights{when}. The last weights get {counted(wrong_rows, 'training row')} wrong."
         + (" With no start given, the check began at your first set." if trial.mid_run else ""),
     )
+
+
+def _may_be_chance(search: Search, finding: Finding, verdict: Verdict) -> bool:
+    """With enough conventions to choose from, some program prints any few short numbers."""
+    trial, names = finding.trial, [each.name for each in verdict.conventions]
+    if search.exercise.size <= 4 and "own-eta" in names and not search.etas:
+        rough = trial.printed.rounding[1:].max() > 1e-3
+        if rough and finding.matched <= 2:
+            return True
+    return (search.exercise.coarse or trial.bias == ABSENT) and len(names) > finding.matched + 1
 
 
 def opening(finished: bool) -> str:

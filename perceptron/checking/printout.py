@@ -83,8 +83,10 @@ def read_printout(text: str, what: str, skipped: frozenset[int] = frozenset()) -
     """`skipped` are the numbers of lines to pass over."""
     if len(text) > MAX_CHARACTERS:
         raise _too_long(what)
-    scanner = _Scanner()
-    for line_number, line in enumerate(_tidy(text).splitlines(), 1):
+    scanner, text_lines = _Scanner(), _tidy(text).splitlines()
+    if len(text_lines) > MAX_NUMBERS:
+        raise _too_long(what)
+    for line_number, line in enumerate(text_lines, 1):
         if not line.strip():
             scanner.end_block()
         elif line_number not in skipped:
@@ -120,8 +122,8 @@ def read_printout(text: str, what: str, skipped: frozenset[int] = frozenset()) -
 
 def _too_long(what: str) -> InputError:
     return InputError(
-        f"{what} is over the limit of {MAX_CHARACTERS:,} characters or {MAX_NUMBERS:,} numbers. "
-        "Give the first part of the run."
+        f"{what} is over the limit of {MAX_CHARACTERS:,} characters, or {MAX_NUMBERS:,} lines or "
+        "numbers. Give the first part of the run."
     )
 
 

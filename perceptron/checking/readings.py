@@ -13,7 +13,7 @@ from perceptron.core.arrays import Flags, Floats, Ints
 from perceptron.core.errors import InputError, quoted
 
 WEIGHT_NAMES = r"w_?\d*|b|w_?(new|old)|\w*(weight|bias|coef|theta|svor|gewicht|peso|poids)\w*"
-_MOST_PATTERNS = 40
+_MOST_PATTERNS, _MOST_BARE = 40, 30_000
 _MOST_LINES = 1_000_000
 
 
@@ -73,7 +73,8 @@ def _series(printout: Printout, kept: Ints, size: int) -> Iterator[tuple[Ints, b
     for each in dict.fromkeys([*commonest, *which[:4], *which[-4:]]):
         starts = firsts[which == each]
         yield windows[_apart(starts, size)], False
-        if (np.diff(starts) == 1).all():  # One bare value a line: others may come between sets.
+        # With one bare value a line, others may come between the sets.
+        if len(starts) < _MOST_BARE and (np.diff(starts) == 1).all():
             for period in (size + 1, size + 2):
                 for offset in range(period if len(starts) > 2 * period else 0):
                     yield windows[starts[offset::period]], True

@@ -13,8 +13,7 @@ from perceptron import Settings, check, load
 
 PROGRAMS = Path(__file__).parent / "programs"
 TOOLS = {"python": sys.executable, "octave": "octave-cli", "c": "gcc"}
-FORMS = {"python": range(8), "octave": range(6), "c": range(6)}
-LATER_FORMS = {"python": range(8, 13), "octave": range(6, 9), "c": range(6, 9)}
+FORMS = {"python": range(13), "octave": range(9), "c": range(9)}
 ROW, UPDATE = -1, 0
 SLIP_NAMES = (
     *("", "stale-errors", "bias-not-updated", "bias-after-loop", "flipped-sign"),

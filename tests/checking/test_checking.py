@@ -235,3 +235,10 @@ def test_any_text_gives_a_verdict_or_a_message(text, start, name):
         assert found["verdict"] in ("right", "wrong", "unclear")
         assert bool(found["print_line"]) == (found["verdict"] == "unclear")
         json.dumps(found, allow_nan=False)
+
+
+@pytest.mark.parametrize("form", ["{:.0f}", "{:.2f}", "{:.4f}"])
+@pytest.mark.parametrize("width", [1, 3, 7])
+def test_random_numbers_are_unclear(form, width):
+    text = printed(np.random.default_rng(width).normal(size=(600, width)), form)
+    assert check(FRUIT, LAB, text).verdict == "unclear"

@@ -21,14 +21,16 @@ def installed(language):
 
 @pytest.mark.parametrize("language", students.TOOLS)
 def test_right_runs_are_confirmed_and_never_called_wrong(language, tmp_path):
-    verdicts = Counter()
+    verdicts, hard = Counter(), Counter()
     for name, count in RUNS.items():
         course = students.course(name)
         for job, text in students.right_runs(installed(language), course, count, tmp_path):
             verdict = course.check(job, text).verdict
             assert verdict != "wrong", (name, job)
-            verdicts[verdict] += 1
-    assert verdicts.total() > 1000 / len(students.TOOLS)
+            # Epochs alone may not reveal an order that is the student's own.
+            (hard if job.when > 0 and job.order != tuple(course.train) else verdicts)[verdict] += 1
+    assert hard["right"] >= 0.7 * hard.total()
+    assert verdicts.total() + hard.total() > 1000 / len(students.TOOLS)
     assert verdicts["right"] >= 0.98 * verdicts.total()
 
 

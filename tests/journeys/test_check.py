@@ -40,10 +40,9 @@ def test_a_student_checks_the_lab(server, open_tab):
         move()
         expect(tab.main).to_contain_text("has not finished, but is right so far. Checked: 4 sets")
     assert b"Your boundary" in tab.download("Download a report of my run")
-    tab.click("Open my run on Train")
-    assert (tab.query["step"], tab.query["max_updates"]) == ("target", "4")
-    tab.back()
-    expect(tab.main).to_contain_text("Checked: 4 sets")
+    train = open_tab(tab.page.get_by_role("link", name="Open my run").get_attribute("href"))
+    assert (train.query["step"], train.query["max_updates"]) == ("target", "4")
+    assert train.figure("Training accuracy").is_visible()
 
 
 def test_a_teacher_checks_a_class(server, open_tab):

@@ -15,6 +15,7 @@ from perceptron.core.settings import Settings
 from perceptron.learners.table import BASELINE
 from perceptron.report import check_words, worked
 from perceptron.report.check_documents import hand_in
+from perceptron.sharing import link
 from perceptron.sharing.files import File
 from perceptron.ui import components, display, navigation
 from perceptron.ui.panels import file_input
@@ -136,8 +137,9 @@ def _verdict(state: State, exercise: Exercise, verdict: Verdict) -> None:
             lambda: hand_in(exercise, verdict, site(state)),
         )
         if verdict.link:
-            query = {name: text for name, text in verdict.link.items() if name != "v"}
-            navigation.link_to("train", query, "Open my run on Train", icon=":material/replay:")
+            # In a new tab, since it may be other data, and the printout is to stay.
+            address = link.address(site(state), verdict.link)
+            st.link_button("Open my run on Train", address, icon=":material/open_in_new:")
 
 
 def _fix(slip: Slip) -> None:
