@@ -22,7 +22,7 @@ from perceptron.checking.judging import rows_of
 from perceptron.checking.runs import Run
 from perceptron.core.formatting import Percents
 
-_MOST_POINTS = 400
+_MOST_POINTS, _HEIGHT = 400, 380
 
 
 def charts_of_run(exercise: Exercise, run: Run) -> list[Chart]:
@@ -40,6 +40,7 @@ def curve(exercise: Exercise, run: Run) -> Chart:
         _curve(unit, len(times) <= 60),
         "Your training accuracy",
         f"{unit} 0 is your starting weights",
+        _HEIGHT,
         rows={"time": times, "accuracy": accuracy, "text": Percents(accuracy)},
     )
 
@@ -80,6 +81,7 @@ def boundary(exercise: Exercise, run: Run) -> Chart:
         _boundary(),
         "Your boundary",
         "Of your last weights" if in_view else "Your last weights put it outside this view",
+        _HEIGHT,
         axes=axes,
         classes=classes,
         rows={

@@ -93,7 +93,7 @@ def check_bayes(exercise: Exercise, printout: Printout) -> Verdict:
         "bayes",
         int(known.sum()),
         int(known.sum()) if "means" in parts else 0,
-        conventions=tuple(conventions),
+        conventions=() if outcome == UNCLEAR else tuple(conventions),
         slips=(slip,) if slip and outcome == WRONG else (),
         wrong_line=line,
         roles=roles,

@@ -108,7 +108,7 @@ def _check_perceptron(
         for reading in chosen[:_READINGS_TRIED]
     ]
     verdict = _check_weights(search, [group for group in groups if group], found)
-    if verdict is not None and (verdict.verdict != UNCLEAR or verdict.evidence):
+    if verdict is not None and (verdict.verdict != UNCLEAR or verdict.evidence > 2):
         return verdict
     first = min(found[:2], key=lambda each: each.places[0, 0], default=None)
     start = starts[0] or (first and start_at(printout, first.places[0]))

@@ -147,7 +147,8 @@ def right_step(exercise: Exercise, program: Floats, row: int, before: Floats) ->
         after[-1] = before[-1]
     target = float(program[loop.SIGN] * exercise.targets[row])
     place, rate = int(exercise.table_rows[row]) + 1, float(program[loop.RATE])
-    return Step(None, place, x, target, before, float(before @ x), error, after, rate)
+    halved = 2 * rate == exercise.settings.eta
+    return Step(None, place, x, target, before, float(before @ x), error, after, rate, None, halved)
 
 
 def first_update(exercise: Exercise, run: Run) -> Step | None:

@@ -20,14 +20,22 @@ def link_query(exercise: Exercise, run: Run, eta: float) -> dict[str, str]:
     """Empty if no link can hold the run."""
     data, settings = experiment(exercise, run, eta)
     about = link.data_parameters(data)
-    if data is not exercise.data and "table" not in about:
-        return {}
-    return link.parameters(about, settings)
+    if data is exercise.data or "table" in about:
+        return link.parameters(about, settings)
+    # Rows that never moved the weights can be left out, and the run is the same.
+    order = _first_epoch(run)
+    used = order[np.isin(order, [run.row_at(tick) for tick in run.ticks.tolist()])]
+    about = link.data_parameters(_table(exercise, used, run.program[loop.DIVISOR]))
+    return link.parameters(about, settings) if "table" in about else {}
+
+
+def _first_epoch(run: Run) -> Ints:
+    return np.roll(run.order, -int(run.program[loop.FIRST_PLACE]))
 
 
 def experiment(exercise: Exercise, run: Run, eta: float) -> tuple[Dataset, Settings]:
     program = run.program
-    order = np.roll(run.order, -int(program[loop.FIRST_PLACE]))
+    order = _first_epoch(run)
     start = _true_start(exercise, run)
     settings = replace(
         exercise.settings,

@@ -26,7 +26,7 @@ ETA_NAMES = r"eta|η|lr|alpha|\w*rate|\w*greitis|\w*zingsnis|\w*žingsnis"
 THRESHOLD_NAMES = r"thr\w*|theta|θ|slenkstis"
 _THRESHOLDS = (0.0, 0.5, 1.0, -0.5, -1.0, 0.1, 0.2, 0.25, 0.3, 0.4, 0.6, 0.7, 0.75, 0.8, 1.5, 2.0)
 _MANY_WEIGHTS = 8  # With more, two different runs never print the same set by accident.
-_FEW_CHANGES = 4
+_FEW_CHANGES, _MOST_REORDERED = 4, 4000
 _BEYOND_CHANCE = 10  # changes that rows in another order would not print by accident
 
 
@@ -71,7 +71,7 @@ class Search:
         reordered = next(self._reordered(sound), None)
         replayed = next((each for each in map(self._replayed, trials) if each), None)
         right = reordered or usual or replayed
-        faulty = self._faulty(trials, pairs=right is None)
+        faulty = self._faulty(trials, pairs=right is None and not self.exercise.coarse)
         if faulty is None:
             return right or self.usual(sound, far=True) or self._own_rows(sound)
         innocent = self._without_slips(faulty)
@@ -138,11 +138,15 @@ class Search:
     def _reordered(self, trials: Sequence[Trial]) -> Iterator[Finding]:
         rows = self.exercise.other_orders
         for trial in trials if len(rows.orders) > 1 else ():
-            programs = in_each_order(self._in_step(trial)[:8], len(rows.orders))
+            programs = self._in_other_orders(trial)
             for epochs in (2, 11) if len(self.exercise.train) <= FEW_ROWS else (2,):
                 finding = self.follower.best(trial, rows, programs, 0, epochs)
                 if finding and finding.printed_after:
                     yield finding
+
+    def _in_other_orders(self, trial: Trial) -> Floats:
+        orders = len(self.exercise.other_orders.orders)
+        return in_each_order(self._in_step(trial)[: max(_MOST_REORDERED // orders, 8)], orders)
 
     def _own_rows(self, trials: Sequence[Trial]) -> Finding | None:
         self.follower.work_left += WORK_A_CALL // 2
@@ -235,7 +239,9 @@ class Search:
     def _reshuffled(self, faulty: Finding) -> bool:
         """Whether a right program could get from each set to the next, in some order each time."""
         rows, printed = self.exercise.other_orders, faulty.trial.printed
-        programs = in_each_order(self._plain(faulty.trial)[:12], len(rows.orders))
+        programs = self._in_other_orders(faulty.trial)
+        if not len(programs):
+            return False
         possible = np.ones(len(programs) // len(rows.orders), bool)
         for first in range(len(printed.sets) - 1):
             pair = loop.Printed(*(each[first : first + 2] for each in printed))

@@ -24,6 +24,7 @@ class Step(NamedTuple):
     after: Floats
     eta: float  # for a step of eta × error × x
     theirs: Floats | None = None  # the student's weights after it, where they differ
+    halved: bool = False  # their step is eta·t·x, so their own eta is twice this one
 
     @property
     def place(self) -> str:

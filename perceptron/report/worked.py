@@ -47,6 +47,7 @@ def step_sentences(step: Step) -> list[str]:
     texts = enough_digits([*without_noise(step.before, eta * step.inputs), *step.inputs], add_up)
     *weights, bias = map(term, texts[:size])
     products = [f"{w} × {term(x)}" for w, x in zip(weights, texts[size:-1], strict=True)]
+    halved = step.halved and step.error
     target, output, error = map(number, (step.target, step.target - step.error, step.error))
     return [
         f"sum = {' + '.join(products)} + {bias} = {total}",
@@ -55,6 +56,7 @@ def step_sentences(step: Step) -> list[str]:
         f"Each weight moves by eta × e × x = {eta:.15g} × {term(error)} × x"
         if step.error
         else "e is 0, so no weight may move.",
+        *([f"That is your step, {2 * eta:.15g} × t × x, since e is 2 × t."] if halved else []),
     ]
 
 

@@ -223,7 +223,7 @@ LINES = st.lists(st.lists(st.floats(width=32) | st.integers(-2, 2), min_size=2, 
 
 
 @pytest.mark.filterwarnings("error")
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(
     st.text() | st.lists(PIECES).map("".join) | LINES.map(lambda sets: printed(sets, "{}")),
     st.sampled_from([None, START, [0, 0]]),

@@ -121,7 +121,7 @@ def _ask_for_lab_table(state: State, name: str) -> None:
     )
     left, right = display.side_by_side()
     with left:
-        file_input.uploader("Data.txt", "lab table", None, take)
+        file_input.uploader("Upload it", "lab table", None, take)
     with right:
         file_input.paste_box("Or paste it", _PASTED, state.file("upload"), take, height=100)
     if _is_drawn_fruit(state):

@@ -140,6 +140,8 @@ def _verdict(state: State, exercise: Exercise, verdict: Verdict) -> None:
             # In a new tab, since it may be other data, and the printout is to stay.
             address = link.address(site(state), verdict.link)
             st.link_button("Open my run on Train", address, icon=":material/open_in_new:")
+        elif verdict.verdict == RIGHT and verdict.run:
+            st.caption("Your rows, as your program saw them, are too many for a link.")
 
 
 def _fix(slip: Slip) -> None:
