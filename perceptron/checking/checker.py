@@ -178,7 +178,9 @@ def _closed(search: Search, finding: Finding, found: list[Reading]) -> Finding:
     later = [
         each.places[-1]
         for each in found
-        if each.places[-1, 0] > places[-1, -1] and each.places.shape[1] == places.shape[1]
+        if each.places[-1, 0] > places[-1, -1]
+        and each.places.shape[1] == places.shape[1]
+        and (each.likelihood > 0 or search.exercise.coarse)
     ]
     for closing in later[:2] if finding.complete else ():
         if (longer := with_closing_set(search, finding, closing)) is not finding:

@@ -100,7 +100,7 @@ def _varied(orders: Ints, random: np.random.Generator) -> Ints:
         keys[every, place] = random.uniform(-1, count, _GUESSES)
         changed = np.take_along_axis(changed, keys.argsort(axis=1), axis=1)
         varied = np.where(random.random((_GUESSES, 1)) < chance, changed, varied)
-    return varied
+    return np.asarray(varied)
 
 
 def _scores(
