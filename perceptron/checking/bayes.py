@@ -39,7 +39,9 @@ class _Numbers:
     def __init__(self, printout: Printout) -> None:
         self.places = np.flatnonzero(~printout.whole)[:_MOST_NUMBERS]
         self.values, self.lines = printout.values[self.places], printout.lines[self.places]
-        self.room = 0.5 * 10.0 ** -printout.decimals[self.places].clip(-20, 20)
+        # NumPy prints 0 and 1 as "0." and "1.", which are not rounded to whole numbers.
+        decimals = printout.decimals[self.places]
+        self.room = 0.5 * 10.0 ** -np.where(decimals == 0, 4, decimals).clip(-20, 20)
         self.telling = printout.digits[self.places] >= 2
         # A heading names the numbers below it, until a line with other words.
         topic, topics = "", [""]

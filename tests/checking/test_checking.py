@@ -190,6 +190,7 @@ def test_naive_bayes_with_either_variance(lost, learner):
     found = check(FRUIT, Settings.preset("lab", learner=learner), bayes_printout(lost)).to_dict()
     assert (found["verdict"], found["finished"]) == ("right", True)
     assert found["conventions"] == ["sample-variance"] * lost
+    assert "priors, means, variances, posteriors agree" in found["summary"]
 
 
 def test_naive_bayes_slips():
