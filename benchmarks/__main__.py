@@ -2,13 +2,14 @@
 
 import argparse
 
-from benchmarks import alphabet, command_line, hall, library, pages, tables, training
+from benchmarks import alphabet, checking, command_line, hall, library, pages, tables, training
 from benchmarks.timing import Row
 
 PARTS = {
     "training": training.rows,
     "library": library.rows,
     "alphabet": alphabet.rows,
+    "checking": checking.rows,
     "tables": tables.rows,
     "command-line": command_line.rows,
     "pages": pages.rows,

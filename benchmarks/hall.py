@@ -38,9 +38,11 @@ class Log:
 
 
 async def _act(visitor: Visitor, chance: random.Random, values: dict[str, Any]) -> float:
-    """Try an eta that nobody has. One time in three, or where there is no eta, turn the page."""
-    if chance.random() < 1 / 3 or visitor.page not in WITH_ETA:
+    """One time in three, turn the page; otherwise try an eta that nobody has, or just rerun."""
+    if chance.random() < 1 / 3:
         return await visitor.open(chance.choice(PAGES))
+    if visitor.page not in WITH_ETA:
+        return await visitor.open(visitor.page)
     values["eta"] = chance.uniform(0.01, 1)
     return await visitor.change("eta", double_value=values["eta"])
 

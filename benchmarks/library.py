@@ -15,8 +15,6 @@ from benchmarks.training import noisy_table
 from perceptron import Settings, load, measure_fruit, run
 from perceptron.analysis import studies
 from perceptron.analysis.separability import find_separator
-from perceptron.checking.example import half_step_example
-from perceptron.checking.verdict import check_run
 from perceptron.core.arrays import Floats, Ints
 from perceptron.core.dataset import Dataset
 from perceptron.core.formatting import percent
@@ -100,14 +98,6 @@ def _studies(letters: Dataset) -> Iterator[Row]:
             "library",
             data.name,
             timed(partial(studies.sweep_eta, data, settings, Progress())),
-        )
-        yield Row(
-            "Check my work",
-            "library",
-            data.name,
-            timed(
-                partial(check_run, split_rows(data, settings), *half_step_example(data, settings))
-            ),
         )
     for name in ("letters", "best"):
         yield Row(

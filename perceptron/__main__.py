@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 from perceptron.core.errors import InputError
 from perceptron.core.options import Options, Whole
 from perceptron.core.paths import APP_FOLDER
+from perceptron.core.recipe import Recipe
 from perceptron.core.settings import PRESETS, Settings
 from perceptron.core.table_options import TableOptions
 
@@ -49,7 +50,8 @@ def _add_train(train: argparse.ArgumentParser) -> None:
         nargs="?",
         default="letters",
         metavar="NAME_OR_FILE",
-        help="letters (the default), fruit, and, or, xor, iris, digits, or the path of a table",
+        help="letters (the default), fruit, and, or, xor, iris, digits; separable, blobs, "
+        "quadrants, circles, moons, spirals; or the path of a table",
     )
     train.add_argument("--json", action="store_true", help="print the whole result as JSON")
     train.add_argument("--out", type=Path, metavar="FOLDER", help="write the results pack there")
@@ -76,7 +78,12 @@ def _add_check(check: argparse.ArgumentParser) -> None:
 
 def _add_options(command: argparse.ArgumentParser) -> None:
     command.add_argument("--preset", help=f"{', '.join(PRESETS)} (default: the data's own)")
-    for title, options in (("settings", Settings), ("reading a table", TableOptions)):
+    groups: dict[str, type[Options]] = {
+        "settings": Settings,
+        "reading a table": TableOptions,
+        "generated data": Recipe,
+    }
+    for title, options in groups.items():
         group = command.add_argument_group(title)
         for name, option in options.declared().items():
             flags = dict.fromkeys([f"--{name.replace('_', '-')}", f"--{name}"])
@@ -115,9 +122,9 @@ def _experiment(
     from perceptron.sources.built_in import BUILT_IN
     from perceptron.sources.loading import load
 
-    name = arguments.data
+    name, options = arguments.data, _given(arguments, TableOptions) | _given(arguments, Recipe)
     is_file = name.lower() not in BUILT_IN and (Path(name).is_file() or not name.isalpha())
-    data = load(Path(name) if is_file else name, **_given(arguments, TableOptions))
+    data = load(Path(name) if is_file else name, **options)
     # No student's program scales and splits a file as the preset for tables does.
     usual = "lab" if checking and data.preset == "table" else data.preset
     preset = link.preset_for(data, arguments.preset or usual)

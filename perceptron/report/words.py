@@ -12,7 +12,6 @@ from perceptron.core.progress import Progress
 from perceptron.core.settings import Settings
 from perceptron.experiment.metrics import Score, mcnemar
 from perceptron.experiment.result import Result
-from perceptron.experiment.split import Problem
 from perceptron.learners.epochs import History
 from perceptron.learners.fitting import wrapper
 
@@ -282,18 +281,3 @@ def summary(result: Result) -> str:
     if (weights := result.shown_weights) is not None:
         lines.append("Weights, bias last: " + ", ".join(map(number, weights)))
     return "\n".join(lines)
-
-
-def exercise(problem: Problem) -> str:
-    """What a student's program is taken to do."""
-    settings, (plus, minus) = problem.settings, problem.classes
-    orders = {"file": "in file order", "by-class": "class by class"}
-    order = orders.get(settings.order, "in our shuffled order")
-    scaled = "unscaled" if settings.scale == "none" else f"after {settings.scale} scaling"
-    return (
-        f"The exercise: {problem.data.name}, "
-        f"{counted(len(problem.train.rows), 'training row')} "
-        f"{order}, {scaled}. Class {plus} is +1 and class {minus} is −1; "
-        f"a sum of exactly 0 gives {'+1' if settings.zero == 'positive' else '−1'}. "
-        "The rule is the exercises' own: a step of eta·(t − y)·x, with a bias."
-    )

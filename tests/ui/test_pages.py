@@ -189,9 +189,9 @@ def test_steps_explains_the_end():
 
 
 def test_check_names_the_slip_in_its_example():
-    app = visit("check", data="fruit")
-    assert "half the right size" in text(app.main.button[0].click().run().warning)
-    assert "Your run is right" in text(put(app, "your eta", 0.05).success)
+    app = visit("check", data="fruit", exercise="other")
+    [example] = [each for each in app.main.button if "example" in each.label]
+    assert "once an epoch" in text(example.click().run().error)
 
 
 def test_the_labs_file_selects_the_lab_and_travels_in_the_link():
