@@ -95,9 +95,11 @@ async def _lecture(server: Server, with_best: bool) -> Row:
     slowest = max(
         PAGES, key=lambda page: np.median([took for name, took in log.seconds if name == page])
     )
+    others = np.percentile([took for name, took in log.seconds if name != slowest], 95)
     remark = (
         f"median {np.median(times) * 1000:.0f} ms, "
-        f"slowest page /{slowest}; {len(log.errors)} errors in "
+        f"slowest page /{slowest}, p95 of the others {others * 1000:.0f} ms; "
+        f"{len(log.errors)} errors in "
         f"{len(times):,} reruns; {log.wrong_numbers()} of {len(log.shown)} "
         f"accuracies wrong; {server.megabytes:.0f} MB; "
         + (

@@ -16,8 +16,10 @@ from perceptron.experiment.limits import check_workload, expected_seconds
 from perceptron.experiment.metrics import Score
 from perceptron.experiment.run import run
 from perceptron.experiment.split import split_rows, trainable_classes
+from perceptron.learners.fitting import fit
 from perceptron.learners.linear import Knobs
 from perceptron.learners.multiclass import class_pairs
+from perceptron.learners.task import Examples
 from perceptron.sources.generated import generate
 
 SWEEP_ETAS = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0)
@@ -126,7 +128,14 @@ def pair_accuracies(
     largest = np.argsort(np.bincount(problem.train.y))[-2:]
     check_workload(split_rows(data, only(largest)), len(pairs))
     step = progress.part(1 / len(pairs))
-    accuracies = [run(data, only(pair), step).score.accuracy for pair in pairs]
+
+    def accuracy(pair: Ints) -> float:
+        task = split_rows(data, only(pair)).task(step)
+        x, y = task.test if len(task.test.y) else task.train
+        model = fit(replace(task, test=Examples(x[:0], y[:0]))).model  # with no test curve
+        return np.count_nonzero(model.predict(x) == y) / len(y)
+
+    accuracies = [accuracy(pair) for pair in pairs]
     return PairAccuracies(classes, pairs, np.array(accuracies), problem.scored_on)
 
 

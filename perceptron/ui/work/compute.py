@@ -11,7 +11,7 @@ from perceptron.core.settings import Settings
 from perceptron.experiment.result import Result
 from perceptron.experiment.run import run
 from perceptron.ui.work.jobs import Jobs
-from perceptron.ui.work.turns import step_aside
+from perceptron.ui.work.turns import queueing, step_aside
 
 T = TypeVar("T")
 
@@ -51,6 +51,16 @@ def study(doing: str, work: Callable[..., T], data: Dataset, *arguments: Any) ->
     return compute(
         doing, (data.digest, arguments), lambda progress: work(data, *arguments, progress)
     )
+
+
+def queued(work: Callable[..., T]) -> Callable[..., T]:
+    """A study's `work`, done for one visitor after another."""
+
+    def in_turn(*arguments: Any) -> T:
+        with queueing(arguments[-1]):
+            return work(*arguments)
+
+    return in_turn
 
 
 def trained(data: Dataset, settings: Settings) -> Result:
