@@ -58,7 +58,7 @@ SLIPS = {
         ),
         Slip(
             "eta-forgotten",
-            "Eta is left out of an update.",
+            "Eta is left out of an update. If your eta is 1, give it or print it.",
             "w, b = w + eta * e * x[i], b + eta * e",
             "w = w + eta * e * x(i, :); b = b + eta * e;",
         ),

@@ -311,7 +311,7 @@ def test_views_rows_and_steps_are_in_the_link(open_tab, server):
     for each in (tab, other):
         expect(each.page.locator("#where")).to_have_text(step)
     tab.back()  # Steps are not stops for Back.
-    expect(tab.main).to_contain_text("half the right size")
+    expect(tab.main).to_contain_text("computed once an epoch")
     other.menu("Classify")
     expect(other.box("onpix")).to_have_value("9")
     other.menu("Train")

@@ -17,6 +17,7 @@ from perceptron.sharing import link
 from perceptron.sources.built_in import BUILT_IN
 from perceptron.sources.generated import SHAPES
 from perceptron.ui.navigation import PAGES
+from perceptron.ui.panels.check_exercise import EXERCISES
 from scripts.draw_fruit import FRUIT, draw
 
 VIEWS = {
@@ -265,6 +266,8 @@ def test_a_random_walk_raises_nothing(seed, awkward):  # noqa: C901
         widget = chance.choice(widgets)
         if widget.label == "Data":
             widget.set_value(chance.choice([*BUILT_IN, *SHAPES, link.OWN]))
+        elif widget.label == "Which exercise?":
+            widget.set_value(chance.choice(list(EXERCISES)))
         elif widget.label in ("Learner", "Preset"):
             widget.set_value(
                 chance.choice(list(LEARNERS) if widget.label == "Learner" else ["textbook"])
