@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from perceptron.core.progress import Progress
 
 _LONGEST_WAIT = 0.5  # seconds; after that a page is drawn out of turn
-_LONGEST_IN_THE_QUEUE = 5
+_LONGEST_IN_THE_QUEUE = 30
 _turn, _queue = threading.Lock(), threading.Lock()
 _mine = threading.local()
 
