@@ -2,7 +2,17 @@
 
 import argparse
 
-from benchmarks import alphabet, checking, command_line, hall, library, pages, tables, training
+from benchmarks import (
+    alphabet,
+    ceiling,
+    checking,
+    command_line,
+    hall,
+    library,
+    pages,
+    tables,
+    training,
+)
 from benchmarks.timing import Row
 
 PARTS = {
@@ -14,6 +24,7 @@ PARTS = {
     "command-line": command_line.rows,
     "pages": pages.rows,
     "hall": hall.rows,
+    "ceiling": ceiling.rows,
     "memory": hall.memory_rows,
 }
 

@@ -34,7 +34,12 @@ class Server:
 
     @property
     def megabytes(self) -> float:
-        return float(self.process.memory_info().rss / 1e6)
+        """With its child processes."""
+        total = 0
+        for each in (self.process, *self.process.children(recursive=True)):
+            with suppress(psutil.NoSuchProcess):
+                total += each.memory_info().rss
+        return total / 2**20
 
 
 def free_port() -> int:

@@ -21,6 +21,7 @@ from benchmarks.server import Server
 class Visitor:
     server: Server
     socket: ClientConnection
+    patience: float  # seconds
     page: str = ""
     query: str = ""
     session: str = ""
@@ -76,7 +77,7 @@ class Visitor:
         self.figures = {}
         start = time.perf_counter()
         await self.socket.send(request.SerializeToString())
-        async with asyncio.timeout(120):
+        async with asyncio.timeout(self.patience):
             while True:
                 message = await self._receive()
                 if (
@@ -106,9 +107,14 @@ class Visitor:
 
 
 @asynccontextmanager
-async def visiting(server: Server) -> AsyncIterator[Visitor]:
+async def visiting(server: Server, patience: float = 120) -> AsyncIterator[Visitor]:
     address = f"ws://127.0.0.1:{server.port}/_stcore/stream"
     async with connect(
-        address, max_size=None, compression=None, ping_interval=None, proxy=None
+        address,
+        max_size=None,
+        compression=None,
+        ping_interval=None,
+        proxy=None,
+        open_timeout=patience,
     ) as socket:
-        yield Visitor(server, socket)
+        yield Visitor(server, socket, patience)

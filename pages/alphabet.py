@@ -13,7 +13,7 @@ from perceptron.ui import display, frame, navigation
 from perceptron.ui.panels import results
 from perceptron.ui.state import widgets
 from perceptron.ui.state.state import State
-from perceptron.ui.work.compute import queued, study, trained
+from perceptron.ui.work.compute import study, trained
 
 
 def draw(state: State) -> None:
@@ -38,7 +38,7 @@ def draw(state: State) -> None:
 
 def every_pair(state: State, settings: Settings) -> None:
     data = state.data
-    found = study("Training every pair", queued(pair_accuracies), data, settings, None)
+    found = study("Training every pair", pair_accuracies, data, settings, None)
     hardest = " and ".join(tables.labels(found.classes, found.pairs[found.accuracies.argmin()]))
     display.figures(
         {

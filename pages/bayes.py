@@ -16,13 +16,13 @@ from perceptron.ui.state.state import State
 
 def draw(state: State) -> None:
     result = results.result_of(state)
+    score = results.bayes_score(result)
     data, bayes, on = result.problem.data, result.bayes, result.problem.scored_on
     display.title(
         f"Naive Bayes: {words.headline(result)}",
         "It learns how each feature is spread in each class, treats the features as independent "
         "(the naive part), and answers the class that makes a row likeliest.",
     )
-    score = results.bayes_score(result)
     display.figures(
         {
             f"Naive Bayes, {on} accuracy": percent(score.accuracy),

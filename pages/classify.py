@@ -22,6 +22,7 @@ TITLES = {
 
 def draw(state: State) -> None:
     result = results.result_of(state)
+    results.bayes_score(result)  # Naive Bayes is fitted here, in the queue if the table is large.
     display.title(f"Classify: {words.headline(result)}", words.setup(result))
     letters = result.data.preset == "letters"
     titles = {name: title for name, title in TITLES.items() if letters or name != "draw"}

@@ -6,7 +6,8 @@ import streamlit as st
 from perceptron.charts.features import class_counts, distribution
 from perceptron.charts.points import scatter
 from perceptron.core.dataset import Dataset
-from perceptron.core.errors import listed
+from perceptron.core.errors import InputError, listed
+from perceptron.core.formatting import counted
 from perceptron.core.options import Names
 from perceptron.report.tables import table_rows
 from perceptron.sharing import link
@@ -27,7 +28,7 @@ def draw(state: State) -> None:
     )
     titles = {"upload": "Upload", "paste": "Paste", "edit": "Edit points", "photos": "From photos"}
     ways = {
-        "upload": upload.uploader,
+        "upload": uploaders,
         "paste": upload.paste_box,
         "edit": editor.show,
         "photos": upload.photo_set,
@@ -41,6 +42,25 @@ def draw(state: State) -> None:
     if data := state.data_if_any:
         describe(data)
         look(state, data)
+
+
+def uploaders(state: State) -> None:
+    left, right = display.side_by_side()
+    with left:
+        upload.uploader(state)
+    if "test" in state.query or (state.own and state.data_if_any):
+        with right:
+            upload.test_uploader(state)
+            try:
+                data = state.data
+            except InputError as error:
+                st.error(display.plain(str(error)))
+            else:
+                if data.test_rows:
+                    notes = data.notes[len(state.training_data.notes) :]
+                    display.caption(
+                        " ".join([f"{counted(data.test_rows, 'row')} to test on.", *notes])
+                    )
 
 
 def describe(data: Dataset) -> None:

@@ -21,6 +21,8 @@ MOST_WIRES = 21
 def draw(state: State) -> None:
     result = results.result_of(state)
     display.title(words.headline(result), words.setup(result))
+    if not result.data.built_in:
+        display.caption(words.how_read(result.data))
     with results.accuracies(result), st.container(horizontal=True, width="content"):
         if not state.presenting:
             pinned.button(state)

@@ -8,11 +8,12 @@ from perceptron.core.settings import Settings
 
 if TYPE_CHECKING:
     from perceptron.checking.checker import check
-    from perceptron.experiment.run import run
     from perceptron.handwriting import read_drawing
+    from perceptron.library import run
     from perceptron.sources.fruit import measure_fruit
     from perceptron.sources.loading import load
 
+__version__ = "1.0.0"
 __all__ = ["InputError", "Settings", "check", "load", "measure_fruit", "read_drawing", "run"]
 
 # Imported on first use, so that `perceptron --help` does not wait for NumPy and Numba.
@@ -21,7 +22,7 @@ _HOMES = {
     "load": "sources.loading",
     "measure_fruit": "sources.fruit",
     "read_drawing": "handwriting",
-    "run": "experiment.run",
+    "run": "library",
 }
 
 

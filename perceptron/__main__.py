@@ -10,18 +10,16 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
+from perceptron import __version__
 from perceptron.core.errors import InputError
 from perceptron.core.options import Options, Whole
-from perceptron.core.paths import APP_FOLDER
+from perceptron.core.paths import APP_FOLDER, DEFAULT_PORT, LOCAL_SITE
 from perceptron.core.recipe import Recipe
 from perceptron.core.settings import PRESETS, Settings
 from perceptron.core.table_options import TableOptions
 
 if TYPE_CHECKING:
     from perceptron.core.dataset import Dataset
-
-DEFAULT_PORT = 8501
-_SITE = f"http://localhost:{DEFAULT_PORT}/"
 
 
 class _Parser(argparse.ArgumentParser):
@@ -38,6 +36,7 @@ def _parser() -> argparse.ArgumentParser:
         type=int,
         help=f"the dashboard's port (default: the first free from {DEFAULT_PORT})",
     )
+    parser.add_argument("--version", action="version", version=f"Perceptron Lab {__version__}")
     commands = parser.add_subparsers(dest="command")
     _add_train(commands.add_parser("train", help="run one experiment"))
     _add_check(commands.add_parser("check", help="check what students' programs printed"))
@@ -52,6 +51,9 @@ def _add_train(train: argparse.ArgumentParser) -> None:
         metavar="NAME_OR_FILE",
         help="letters (the default), fruit, and, or, xor, iris, digits; separable, blobs, "
         "quadrants, circles, moons, spirals; or the path of a table",
+    )
+    train.add_argument(
+        "--test", metavar="FILE", help="score on this table, and train on all of the first"
     )
     train.add_argument("--json", action="store_true", help="print the whole result as JSON")
     train.add_argument("--out", type=Path, metavar="FOLDER", help="write the results pack there")
@@ -119,12 +121,15 @@ def _experiment(
         signal.signal(getattr(signal, stop), signal.SIG_DFL)
 
     from perceptron.sharing import link
-    from perceptron.sources.built_in import BUILT_IN
-    from perceptron.sources.loading import load
+    from perceptron.sources.loading import load, with_test
+    from perceptron.terminal import showing
 
-    name, options = arguments.data, _given(arguments, TableOptions) | _given(arguments, Recipe)
-    is_file = name.lower() not in BUILT_IN and (Path(name).is_file() or not name.isalpha())
-    data = load(Path(name) if is_file else name, **options)
+    options = _given(arguments, TableOptions) | _given(arguments, Recipe)
+    with showing("Reading") as progress:
+        data = load(arguments.data, progress=progress, **options)
+    if not checking and arguments.test:
+        with showing("Reading the test table") as progress:
+            data = with_test(data, arguments.test, progress)
     # No student's program scales and splits a file as the preset for tables does.
     usual = "lab" if checking and data.preset == "table" else data.preset
     preset = link.preset_for(data, arguments.preset or usual)
@@ -137,16 +142,20 @@ def _train(arguments: argparse.Namespace) -> None:
     from perceptron.experiment.run import run
     from perceptron.report.words import summary
     from perceptron.sharing import link
+    from perceptron.terminal import showing
 
-    result = run(data, settings)
+    with showing("Training") as progress:
+        result = run(data, settings, progress)
     if arguments.out:
         from perceptron.report.pack import pack, save
 
-        reading = TableOptions(**_given(arguments, TableOptions)).changed()
-        query = link.parameters(link.data_parameters(data, reading), result.settings)
-        save(pack(result, link.address(_SITE, query)), arguments.out)
+        with showing("Drawing the charts"):
+            files = pack(result, link.address_of(LOCAL_SITE, data, result.settings))
+        save(files, arguments.out)
         print(f"The results pack is in {arguments.out}.", file=sys.stderr)
-    print(json.dumps(result.to_dict()) if arguments.json else summary(result))
+    with showing("Scoring Naive Bayes"):
+        text = json.dumps(result.to_dict()) if arguments.json else summary(result)
+    print(text)
 
 
 def _check(arguments: argparse.Namespace) -> None:
@@ -167,16 +176,18 @@ def _check(arguments: argparse.Namespace) -> None:
         from perceptron.report.pack import save
 
         exercise = Exercise(data, settings)
-        files = class_files(exercise, marks, _SITE)
+        files = class_files(exercise, marks, LOCAL_SITE)
         if alone and first.verdict:
-            files["my-run.html"] = hand_in(exercise, first.verdict, _SITE)
+            files["my-run.html"] = hand_in(exercise, first.verdict, LOCAL_SITE)
         save(files, arguments.out)
         print(f"The table and the feedback are in {arguments.out}.", file=sys.stderr)
     if arguments.json:
         print(json.dumps([row.to_dict() for row in marks.rows]))
     elif alone and (verdict := first.verdict):
         print(
-            check_words.as_text(verdict, link.address(_SITE, verdict.link) if verdict.link else "")
+            check_words.as_text(
+                verdict, link.address(LOCAL_SITE, verdict.link) if verdict.link else ""
+            )
         )
     else:
         print(check_words.class_text(marks))

@@ -45,7 +45,7 @@ def awkward_csv():
     labels, kinds = ["=1+1", "<b>x</b>", "obuolys ž"], ["it's", "@a", 'say "b"']
     table = io.StringIO()
     writer = csv.writer(table)
-    writer.writerow(["a.b[0]", "it's", "=2+2", "<i>y</i>"])
+    writer.writerow(["a.b[0]", "it's", "=2+2", "<i>y</i> class"])
     for row in range(90):
         big = "" if row % 11 == 5 else round(1000 * (row % 3 + random.normal()), 1)
         writer.writerow(

@@ -42,7 +42,7 @@ def advise(result: Result, progress: Progress) -> Advice:
     """Changes are judged inside the training rows, so that the test rows stay a fair test."""
     learned = _gain(result.train_score) > _LITTLE + _HELPS and not result.diverged
     rows, settings = np.sort(result.problem.train.rows), result.settings
-    own = replace(result.data, x=result.data.x[rows], y=result.data.y[rows])
+    own = result.data.with_rows(rows)
     # Where only new rows go wrong, a change has to show itself on rows that it has not seen.
     trial = replace(settings, split="random:0.3" if learned else "none")
     before, found = None, []

@@ -60,6 +60,10 @@ class Chart:
         datasets = {name: records(table) for name, table in self.tables.items()}
         return {**_ON_PAPER, **self.spec, "datasets": datasets}
 
+    def to_altair(self) -> Design:
+        kind = alt.LayerChart if "layer" in self.spec else alt.Chart
+        return kind.from_dict(self.standalone(), validate=False)
+
 
 def design(build: Callable[..., Design]) -> Callable[..., dict[str, Any]]:
     """Builds once for each set of arguments. The tests validate every design."""

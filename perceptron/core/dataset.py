@@ -3,22 +3,33 @@
 import hashlib
 import math
 import re
-from collections.abc import Iterable, Sequence
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 
 from perceptron.core.arrays import Flags, Floats, Ints
+from perceptron.core.caching import cached_property
 from perceptron.core.errors import InputError, listed, quoted
+from perceptron.core.formatting import counted
 from perceptron.core.numbers import LARGEST_NUMBER, NO_NUMBER, find_decimal, to_number
+from perceptron.core.table_options import GUESS, TableOptions
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 MAX_ROWS = 1_000_000
 MAX_INPUTS = 1_000
 MAX_CLASSES = 100
-MAX_CELLS = 30_000_000
+MAX_CELLS = 100_000_000
 _SMALLEST_PICTURE, _MNIST_SIDE = 8, 28
+
+
+def folded(name: str, space: str = "", case: bool = False) -> str:
+    """Without its spaces, its letter case, and the two ways in which Unicode can write ž."""
+    return space.join(unicodedata.normalize("NFC", name if case else name.casefold()).split())
 
 
 def name_key(name: str) -> str | float:
@@ -27,14 +38,15 @@ def name_key(name: str) -> str | float:
         number = to_number(name)
     except ValueError:
         number = math.nan
-    return number if math.isfinite(number) else "".join(name.split()).casefold()
+    return number if math.isfinite(number) else folded(name)
 
 
 def find_name(name: str, names: Sequence[str]) -> int | None:
     """Where `name` stands: spelled exactly, or else in the one other spelling that fits."""
     if name in names:
         return names.index(name)
-    matches = [i for i, other in enumerate(names) if name_key(other) == name_key(name)]
+    key = name_key(name)
+    matches = [i for i, other in enumerate(names) if name_key(other) == key]
     return matches[0] if len(matches) == 1 else None
 
 
@@ -81,10 +93,11 @@ class Column:
 
 
 class Notation(NamedTuple):
-    """How a table's numbers were written. New rows for its models are read the same way."""
+    """How a table was written. New rows for its models are read the same way."""
 
     decimal: str = "auto"  # point or comma, if the table showed which
     missing: tuple[str, ...] = ()  # the user's own marks for a missing cell, such as -999
+    encoding: str = "auto"  # if it was not Unicode
 
     def read(self, cell: Any) -> float:
         """NaN if the cell is missing, and infinity if it holds no number."""
@@ -111,17 +124,18 @@ class Dataset:
     notes: tuple[str, ...] = ()  # what was left out or assumed, and why
     preset: str = "table"
     credit: str = ""  # only built-in data has one
-    recipe: tuple[
-        tuple[str, str], ...
-    ] = ()  # of generated data: the options that are not its usual
+    recipe: tuple[tuple[str, str], ...] = ()  # of generated data: its unusual options
     notation: Notation = field(default_factory=Notation)
+    read_with: TableOptions = GUESS  # the user's own options, which hold for a test file too
+    test_name: str = ""  # of a separate test table
+    test_rows: int = 0  # how many of the last rows are that table's
 
     def __post_init__(self) -> None:
         check_size(len(self.x), len(self.inputs), len(self.classes))
         if len(self.classes) < 2:
             raise InputError(
                 f"The label {quoted(self.label)} has only one class, {listed(self.classes)}. "
-                "A perceptron needs at least two."
+                "A perceptron needs two. Set label to another column, or add rows of another class."
             )
         for name, dtype in (("x", np.float64), ("y", np.int64)):
             # Results are cached by digest, so the arrays must never change.
@@ -186,7 +200,8 @@ class Dataset:
     def fingerprint(self) -> str:
         """Of the numbers and classes alone. Links carry it, so its recipe must not change."""
         digest = hashlib.sha256(ascii((self.x.shape, self.classes)).encode())
-        digest.update(np.where(np.isnan(self.x), np.inf, self.x).data)  # NaN has many bit patterns
+        for block in self.blocks(np.arange(len(self.y))):
+            digest.update(np.where(np.isnan(block), np.inf, block).data)  # NaN has many forms
         digest.update(self.y.data)
         return digest.hexdigest()[:32]
 
@@ -194,7 +209,51 @@ class Dataset:
     def digest(self) -> str:
         """Covers names and notes too, so a cached result never shows another visitor's words."""
         words = (self.fingerprint, self.name, self.columns, self.label, self.notes, self.credit)
-        return hashlib.sha256(ascii((*words, self.notation)).encode()).hexdigest()
+        more = (self.notation, self.test_name, self.test_rows)
+        return hashlib.sha256(ascii((words, more)).encode()).hexdigest()
+
+    def blocks(self, rows: Ints) -> Iterator[Floats]:
+        """Those rows of `x`, a few at a time, so that a large table is never copied whole."""
+        step = 2**18 // self.x.shape[1]
+        return (self.x.take(rows[top : top + step], axis=0) for top in range(0, len(rows), step))
+
+    def with_test(self, name: str, x: Floats, y: Ints, notes: Iterable[str]) -> Self:
+        own = self.without_test()
+        check_size(len(own.y) + len(y), len(self.inputs))
+        return replace(
+            own,
+            x=np.vstack([own.x, x]),
+            y=np.append(own.y, y),
+            notes=(*own.notes, *(f"{note.removesuffix('.')} (test file)." for note in notes)),
+            test_name=name,
+            test_rows=len(y),
+        )
+
+    def without_test(self) -> Self:
+        return self.with_rows(slice(-self.test_rows)) if self.test_rows else self
+
+    def with_rows(self, rows: Ints | slice) -> Self:
+        return replace(self, x=self.x[rows], y=self.y[rows], test_name="", test_rows=0)
+
+    def to_frame(self) -> "pd.DataFrame":
+        """The features, text as text, and then the label."""
+        import pandas as pd
+
+        cells = [*self.decode(self.x), np.array(self.classes, object)[self.y]]
+        return pd.DataFrame(dict(enumerate(cells))).set_axis([*self.features, self.label], axis=1)
+
+    def __repr__(self) -> str:
+        tested = f" ({self.test_rows:,} from {self.test_name})" if self.test_rows else ""
+        lines = (
+            f"{self.name}: {len(self.y):,} rows{tested}",
+            f"{counted(len(self.features), 'feature')}: {listed(self.features, 8)}",
+            f"Label {quoted(self.label)}, {len(self.classes)} classes: {listed(self.classes, 10)}",
+        )
+        return "\n".join([*lines, *self.left_out[:5]])
+
+    @property
+    def left_out(self) -> list[str]:
+        return [note for note in self.notes if note.startswith("Left out")]
 
     def find_classes(self, names: Sequence[str]) -> list[int]:
         return self._find(names, self.classes, "class")
@@ -221,6 +280,8 @@ class Dataset:
 
     def encode(self, rows: Any) -> Floats:
         """New rows, with one cell for each feature, as inputs like those in `x`."""
+        if hasattr(rows, "columns"):
+            rows = self._cells_of(rows)
         cells = np.asarray(rows, dtype=getattr(rows, "dtype", object))
         width = len(self.columns)
         if cells.shape[:1] == (0,):
@@ -245,6 +306,26 @@ class Dataset:
                 else self._numbers(column, values, notation)
                 for column, values in zip(self.columns, cells.T, strict=True)
             ]
+        )
+
+    def _cells_of(self, frame: "pd.DataFrame") -> Any:
+        """Columns go by name, unless they have only pandas' own numbering."""
+        names = [str(name) for name in frame.columns]
+        places = [find_name(feature, names) for feature in self.features]
+        if absent := [
+            name for name, place in zip(self.features, places, strict=True) if place is None
+        ]:
+            if names != list(map(str, range(len(names)))):
+                raise InputError(
+                    f"The rows lack the columns {listed(absent)}. They have {listed(names)}."
+                )
+        else:
+            frame = frame.iloc[:, np.array(places)]
+        numeric = all(isinstance(kind, np.dtype) and kind.kind in "iuf" for kind in frame.dtypes)
+        return (
+            frame.to_numpy()
+            if numeric
+            else frame.astype(object).where(frame.notna(), None).to_numpy()
         )
 
     def _numbers(self, column: Column, cells: Any, notation: Notation) -> Floats:
@@ -272,7 +353,7 @@ class Dataset:
 
 def _one_hot(column: Column, cells: Any) -> Floats:
     """Unknown or missing text sets no input."""
-    texts = [str(cell).strip() for cell in cells]
+    texts = ["" if cell is None else str(cell).strip() for cell in cells]
     found = {text: find_name(text, column.categories) for text in set(texts)}
     places = np.array([found[text] for text in texts], np.float64)
     return np.asarray(places[:, None] == np.arange(len(column.categories)), np.float64)

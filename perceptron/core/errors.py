@@ -4,6 +4,15 @@
 class InputError(ValueError):
     """Something the user gave cannot be used. The message names the cause, in one line."""
 
+    def __init__(self, message: str, labels: tuple[str, ...] = ()) -> None:
+        super().__init__(message)
+        self.labels = labels  # where the question is which column is the label: the likeliest
+        self.columns: tuple[str, ...] = ()  # of a table that was read that far
+
+
+class BusyError(InputError):
+    """The server cannot take this just now. The same input may do later."""
+
 
 def quoted(value: object, limit: int = 60) -> str:
     """A user's value as it appears in a message: quoted, on one line, and short."""

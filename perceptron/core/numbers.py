@@ -97,6 +97,11 @@ def is_number(text: str) -> bool:
     return False
 
 
+def spell(number: float) -> str:
+    """In the fewest digits that give it back, and a whole number without its ".0"."""
+    return repr(float(number) + 0.0).removesuffix(".0")
+
+
 def split_cells(line: str) -> list[str]:
     """The values in one typed row. Commas between digits are decimal if spaces or ; separate."""
     line = line.strip().strip("[]()").strip().rstrip(",;")

@@ -1,5 +1,6 @@
-"""How far a long run has come, and a way to stop it from another thread."""
+"""What a long run expects to take, how far it has come, and a way to stop it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -10,7 +11,7 @@ DONE, CANCELLED = 0, 1
 
 
 class CancelledError(Exception):
-    """Nobody waits for this run any more."""
+    """Nobody waits for this run any more, or it is to start again elsewhere."""
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,12 @@ class Progress:
 
     state: Floats = field(default_factory=lambda: np.zeros(2))
     share: float = 1.0
+    admit: Callable[[float, float], None] | None = None  # gets seconds and bytes, and may raise
+
+    def expect(self, seconds: float = 0, nbytes: float = 0) -> None:
+        """Says what this step is about to take, so that a server can queue or refuse the work."""
+        if self.admit:
+            self.admit(seconds / self.share, nbytes)
 
     @property
     def done(self) -> float:
@@ -30,7 +37,7 @@ class Progress:
 
     def part(self, fraction: float) -> "Progress":
         """The progress of a step that is this fraction of the work."""
-        return Progress(self.state, self.share * fraction)
+        return Progress(self.state, self.share * fraction, self.admit)
 
     def advance(self, fraction: float = 0.0) -> None:
         if self.state[CANCELLED]:

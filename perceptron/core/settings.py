@@ -1,6 +1,6 @@
 """Every setting of an experiment, declared once, and the presets."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self
 
 from perceptron.core.errors import InputError, quoted
@@ -18,6 +18,7 @@ from perceptron.core.options import (
 from perceptron.learners.table import LEARNERS, Learner
 
 MAX_EPOCHS = 100_000
+_SHAPE_EVERY_RUN = ("classes", "features", "learner", "seed", "split", "order", "scale")
 _FOR_EVERY_LEARNER = ("classes", "features", "learner", "seed", "split", "bayes")
 
 
@@ -222,6 +223,19 @@ class Settings(Options):
         if name == "degree" and self.kernel != "polynomial":
             return False
         return name in self.method.uses or name in _FOR_EVERY_LEARNER
+
+    @property
+    def effective(self) -> Self:
+        """With the default for each setting that cannot change this learner's model."""
+        idle = [
+            name for name in self.declared() if name not in (*self.method.uses, *_SHAPE_EVERY_RUN)
+        ]
+        changes = {
+            name: getattr(Settings, name)
+            for name in idle
+            if getattr(self, name) != getattr(Settings, name)
+        }
+        return replace(self, **changes) if changes else self
 
     @classmethod
     def preset(cls, name: str, **changes: Any) -> Self:

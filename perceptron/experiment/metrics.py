@@ -2,12 +2,12 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from perceptron.core.arrays import Floats, Ints
+from perceptron.core.caching import cached_property
 
 _Z_95 = 1.959963984540054
 

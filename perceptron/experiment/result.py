@@ -1,12 +1,12 @@
 """What an experiment found. Every page, report and printout is a view of this."""
 
 from dataclasses import asdict, dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from perceptron.core.arrays import Columns, Flags, Floats, Ints, records
+from perceptron.core.caching import cached_property
 from perceptron.core.dataset import Dataset
 from perceptron.core.formatting import without_noise
 from perceptron.core.settings import Settings
@@ -19,7 +19,7 @@ from perceptron.learners.naive_bayes import CategoricalBayes, GaussianBayes
 from perceptron.learners.table import BASELINE
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Result:
     data: Dataset  # the whole table
     problem: Problem
@@ -33,6 +33,11 @@ class Result:
     @property
     def settings(self) -> Settings:
         return self.problem.settings
+
+    def with_settings(self, settings: Settings) -> "Result":
+        """For settings that differ from this run's only where its learner does not read them."""
+        spelled = replace(settings, classes=self.classes, split=self.settings.split)
+        return replace(self, problem=replace(self.problem, settings=spelled))
 
     @property
     def classes(self) -> tuple[str, ...]:
@@ -88,7 +93,7 @@ class Result:
         return self.score.accuracy if len(self.test_predicted) else None
 
     def predict(self, rows: Any) -> list[str]:
-        """Labels for unscaled rows that hold one value for each chosen feature."""
+        """Labels for unscaled rows with a value for each chosen feature, or for a DataFrame."""
         return [self.classes[i] for i in self.answer(self.problem.data.encode(rows))]
 
     def answer(self, x: Floats) -> Ints:
@@ -124,8 +129,8 @@ class Result:
         return self.bayes.predict(self.problem.scaling.filled(x))
 
     def bayes_on(self, examples: Part) -> Score:
-        predicted = self.bayes_answer(self.problem.data.x[examples.rows])
-        return Score(examples.y, predicted, len(self.classes))
+        predicted = list(map(self.bayes_answer, self.problem.data.blocks(examples.rows)))
+        return Score(examples.y, np.concatenate(predicted), len(self.classes))
 
     @cached_property
     def bayes_score(self) -> Score:
@@ -149,11 +154,12 @@ class Result:
         found: dict[str, Any] = {
             "data": {
                 "name": self.data.name,
-                "rows": len(self.data.y),
+                "rows": len(self.data.y) - self.data.test_rows,
                 "features": list(self.data.features),
                 "label": self.data.label,
                 "classes": list(self.data.classes),
                 "notes": list(self.data.notes),
+                **({"test": self.data.test_name} if self.data.test_rows else {}),
             },
             "settings": {
                 name: list(value) if isinstance(value, tuple) else value
@@ -194,11 +200,10 @@ class Result:
 
     @property
     def nbytes(self) -> int:
-        """Roughly the memory this result keeps alive, a user's table included."""
-        tables = {self.data, self.problem.data} - ({self.data} if self.data.built_in else set())
+        """Roughly the memory of this result. Its table is counted with the visitor who holds it."""
         return (
             self.model.nbytes
-            + sum(table.x.nbytes + 2 * table.y.nbytes for table in tables)
+            + (0 if self.problem.data is self.data else self.problem.data.x.nbytes)
             + (100 * len(self.pair_figures.pairs) if self.pair_figures else 0)
             + 32 * (len(self.train_predicted) + len(self.test_predicted))
             + 32 * (self.history.last_epoch if self.history else 0)

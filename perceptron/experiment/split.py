@@ -1,12 +1,12 @@
 """Which rows and columns an experiment learns from, and which it is tested on."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from perceptron.core.arrays import Flags, Floats, Ints
+from perceptron.core.caching import cached_property
 from perceptron.core.dataset import MAX_CELLS, Dataset
 from perceptron.core.errors import InputError, quoted
 from perceptron.core.numbers import LARGEST_NUMBER
@@ -19,6 +19,7 @@ from perceptron.learners.threads import in_parallel
 MAX_EXPANDED_INPUTS = 2500
 # Separate random streams, so that changing one setting never moves what another draws.
 _SPLIT_STREAM, _ORDER_STREAM = 1, 2
+_BY_CLASS = ("halves", "random")  # splits that set a share of each class apart for testing
 
 
 class Part(NamedTuple):
@@ -77,8 +78,8 @@ class Problem:
     @cached_property
     def training_range(self) -> tuple[Floats, Floats]:
         """Each input's lowest and highest value, unscaled. NaN if it is always missing."""
-        x = self.data.x[self.train.rows]
-        return np.fmin.reduce(x), np.fmax.reduce(x)
+        ends = [(np.fmin.reduce(x), np.fmax.reduce(x)) for x in self.data.blocks(self.train.rows)]
+        return np.fmin.reduce(np.vstack(ends)), np.fmax.reduce(np.vstack(ends))
 
     def seen(self, x: Floats, rows: Ints | None = None) -> Floats:
         """Unscaled rows as the learner sees them."""
@@ -132,8 +133,11 @@ def split_rows(data: Dataset, settings: Settings) -> Problem:
     rows = np.arange(len(data.y))
     if len(chosen) < len(data.classes):
         rows = np.sort(np.concatenate([data.class_rows[i] for i in chosen]))
+    if data.test_rows and settings.split.startswith(_BY_CLASS):
+        settings = replace(settings, split="none")
     trains = _training_rows(data, chosen, settings)[rows]
-    train_rows, test_rows = rows[trains], rows[~trains]
+    tests = rows >= len(data.y) - data.test_rows if data.test_rows else ~trains
+    train_rows, test_rows = rows[trains], rows[tests]
     if settings.order == "shuffled":
         train_rows = train_rows[
             np.argsort(_random_keys(data, settings.seed, _ORDER_STREAM)[train_rows])
@@ -165,7 +169,7 @@ def split_rows(data: Dataset, settings: Settings) -> Problem:
 
 def trainable_classes(data: Dataset, settings: Settings) -> tuple[str, ...]:
     """The classes that the split leaves training rows."""
-    needs_two = settings.split.startswith(("halves", "random"))
+    needs_two = settings.split.startswith(_BY_CLASS) and not data.test_rows
     possible = [i for i, rows in enumerate(data.class_rows) if len(rows) > needs_two]
     trains = _training_rows(data, possible, settings)
     return tuple(data.classes[i] for i in possible if trains[data.class_rows[i]].any())
@@ -177,6 +181,7 @@ def _random_keys(data: Dataset, seed: int, stream: int) -> Floats:
 
 def _training_rows(data: Dataset, chosen: list[int], settings: Settings) -> Flags:
     method, _, argument = settings.split.partition(":")
+    method = "none" if data.test_rows and method in _BY_CLASS else method
     trains = np.full(len(data.y), method == "none")
     if method == "first":
         trains[: _row_numbers(argument, data)[0]] = True
@@ -190,14 +195,15 @@ def _training_rows(data: Dataset, chosen: list[int], settings: Settings) -> Flag
         for rows in _splittable(data, chosen):
             tested = min(max(int(len(rows) * float(argument) + 0.5), 1), len(rows) - 1)
             trains[rows[np.argsort(keys[rows])[tested:]]] = True
+    trains[len(trains) - data.test_rows :] = False
     return trains
 
 
 def _row_numbers(text: str, data: Dataset) -> Ints:
     numbers = np.array(text.split(","), np.int64)
-    if numbers.max() > len(data.y):
+    if numbers.max() > (rows := len(data.y) - data.test_rows):
         raise InputError(
-            f"The split asks for row {numbers.max():,}, but the data has {len(data.y):,} rows. "
+            f"The split asks for row {numbers.max():,}, but the data has {rows:,} rows. "
             "Choose another split."
         )
     return numbers

@@ -39,7 +39,8 @@ def stepping_rule(result: Result) -> Rule | None:
 
 def can_touch(result: Result, table: Table | None) -> bool:
     """Whether a place in the plane is a whole row of the table."""
-    whole_rows = len(result.data.features) == len(result.problem.data.features) == 2
+    features = len(result.data.features), len(result.problem.data.features)
+    whole_rows = features == (2, 2) and not result.data.test_rows
     return table is not None and whole_rows and is_flat(result) and len(table.lines) <= MOST_POINTS
 
 

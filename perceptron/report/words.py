@@ -5,8 +5,8 @@ import numpy as np
 from perceptron.analysis.advice import Advice, advise, guessing, needs_advice
 from perceptron.analysis.separability import Separator
 from perceptron.analysis.studies import Repeats, Sweep
-from perceptron.core.dataset import name_key
-from perceptron.core.errors import listed
+from perceptron.core.dataset import Dataset, name_key
+from perceptron.core.errors import listed, quoted
 from perceptron.core.formatting import counted, number, percent
 from perceptron.core.progress import Progress
 from perceptron.core.settings import Settings
@@ -37,13 +37,21 @@ def setup(result: Result) -> str:
         "rest": ", each class against the rest,",
         "argmax": ", a weight vector a class,",
     }[wrapper(settings, classes)]
+    tested = f" from {result.data.test_name}" if result.data.test_rows else ""
     eta = f"eta {settings.eta:g}, " if settings.uses("eta") else ""
     return (
         f"{settings.method.title}{many} on {result.data.name}, "
         f"{counted(len(problem.data.columns), 'feature')}, {eta}seed {settings.seed}; "
         f"{counted(len(problem.train.rows), 'training row')} and "
-        f"{counted(len(problem.test.rows), 'test row')}."
+        f"{counted(len(problem.test.rows), 'test row')}{tested}."
     )
+
+
+def how_read(data: Dataset) -> str:
+    """What a reader of the figures must know about a user's table."""
+    left_out = [note.partition(". Name it")[0].removesuffix(".") + "." for note in data.left_out]
+    more = f" And {len(left_out) - 4} more." if len(left_out) > 4 else ""
+    return f"The label is {quoted(data.label)}. {' '.join(left_out[:4])}{more}".strip()
 
 
 def right_out_of(score: Score) -> str:

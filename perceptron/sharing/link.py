@@ -10,7 +10,7 @@ from functools import cache, lru_cache
 from typing import TYPE_CHECKING, TypeVar
 from urllib.parse import parse_qsl, urlencode
 
-from perceptron.core.dataset import Dataset
+from perceptron.core.dataset import Dataset, Notation
 from perceptron.core.errors import InputError, quoted
 from perceptron.core.options import Options
 from perceptron.core.recipe import Recipe
@@ -20,7 +20,7 @@ from perceptron.experiment.split import split_rows
 from perceptron.sources.built_in import load_built_in
 from perceptron.sources.generated import SHAPES
 
-if TYPE_CHECKING:  # Reading tables needs pandas, which built-in data does not.
+if TYPE_CHECKING:  # Reading tables needs Arrow, which built-in data does not.
     from perceptron.sources.tables.edits import Edits
 
 VERSION = "2"  # Format 1 writes every setting. Format 2 writes those that differ from a preset.
@@ -31,11 +31,12 @@ _MAX_CELLS = 20_000
 _MAX_QUERY = 7900
 _CLOSE_NAME = 0.75
 
+TEST = ("test", "test_upload")  # a separate test table: its name, and which upload it is
 # Which data, and how a visitor's table was read. The table is last, so that a link that is cut
 # short never loses anything unnoticed.
 _ABOUT_DATA = (
     *("data", *Recipe.declared(), "file", "upload", "offered", *TableOptions.declared()),
-    *("guessed", "edits", "fingerprint", "table"),
+    *(*TEST, "guessed", "edits", "fingerprint", "table"),
 )
 VIEWS: tuple[str, ...] = (
     "compare_view",
@@ -131,17 +132,19 @@ def data_parameters(
     A big one is named, with the options that the user chose and those that the reader guessed,
     so that a reader that guesses otherwise still gets the same table from the file.
     """
+    if data.test_rows:  # A test table is only ever named.
+        return data_parameters(data.without_test(), chosen, understood) | {"test": data.test_name}
     if data.built_in:
         return {"data": data.name, **dict(data.recipe)}
     about = {"data": OWN, "file": data.name, **(chosen or {})}
     guesses = {name: text for name, text in understood.changed().items() if text != about.get(name)}
     if len(data.y) * len(data.columns) <= _MAX_CELLS:
-        from perceptron.sources.tables import to_csv  # needs pandas, which built-in data does not
+        from perceptron.sources.tables import to_csv  # needs Arrow, which built-in data does not
 
         csv = to_csv(data)
         if len(packed := pack(csv)) <= MAX_PACKED and len(csv) <= _MAX_UNPACKED:
-            decimal = {name: text for name, text in guesses.items() if name == "decimal"}
-            return about | {"guessed": urlencode(decimal), "table": packed}
+            notation = {name: text for name, text in guesses.items() if name in Notation._fields}
+            return about | {"guessed": urlencode(notation), "table": packed}
     return about | {"guessed": urlencode(guesses), "fingerprint": data.fingerprint}
 
 
@@ -191,6 +194,10 @@ def address(page: str, query: Mapping[str, str]) -> str:
     return f"{page}?{urlencode(shortened(query), safe=',:@')}"
 
 
+def address_of(page: str, data: Dataset, settings: Settings) -> str:
+    return address(page, parameters(data_parameters(data, data.read_with.changed()), settings))
+
+
 def open_link(query: Mapping[str, str]) -> Opened:
     """Whatever cannot be used is named in `problems`, and the rest applies."""
     query = {name.lower(): text for name, text in query.items()}
@@ -200,7 +207,7 @@ def open_link(query: Mapping[str, str]) -> Opened:
             f"Its format is {quoted(query['v'])}, but this app reads formats 1 and {VERSION}."
         )
     opened.problems += _misspelled([name for name in query if name not in (*_ORDER, "preset")])
-    about = _open_data(query, opened)
+    about = _open_data(query, opened) | {name: query[name] for name in TEST if name in query}
 
     presets = [query["preset"]] if "preset" in query else []
     for preset in [*presets, opened.data.preset if opened.data else "table"]:

@@ -1,10 +1,12 @@
 """A visitor's table: a file, the options it is read with, and the edits made to it."""
 
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from perceptron.core.dataset import Dataset, Notation
-from perceptron.core.errors import InputError, quoted
+from perceptron.core.errors import BusyError, InputError, quoted
+from perceptron.core.progress import Progress
 from perceptron.core.table_options import TableOptions
 from perceptron.sharing import link
 from perceptron.sharing.files import File, Files
@@ -15,18 +17,45 @@ _LAB_ROWS = 1000
 EXACT = {"exact": "yes"}
 
 
+class Refusal(NamedTuple):
+    """An InputError without its traceback, which would keep a half-read table alive."""
+
+    message: str
+    labels: tuple[str, ...]
+    columns: tuple[str, ...]
+    passing: bool
+
+    @classmethod
+    def of(cls, error: InputError) -> "Refusal":
+        return cls(str(error), error.labels, error.columns, isinstance(error, BusyError))
+
+
+@dataclass(frozen=True, eq=False)
 class OwnTable:
-    def __init__(self, file: File, options: dict[str, str], edits: str = "") -> None:
-        """The options and edits are as a link writes them. `error` says why there is no `data`."""
-        self.file, self.options, self.edits = file, options, edits
-        self.unedited: Table | None = None
-        self.data: Dataset | None = None
-        self.error = ""
+    """The options and edits are as a link writes them. `refusal` says why there is no `data`."""
+
+    file: File
+    options: dict[str, str]
+    edits: str = ""
+    unedited: Table | None = None
+    data: Dataset | None = None
+    refusal: Refusal | None = None
+
+    def read(self, progress: Progress) -> "OwnTable":
+        table = None
         try:
-            table = self.unedited = _read(file, TableOptions.from_text(options))
-            self.data = apply_edits(table, link.unpack_edits(edits)) if edits else table.dataset
+            table = _read(self.file, TableOptions.from_text(self.options), progress)
+            data = (
+                apply_edits(table, link.unpack_edits(self.edits)) if self.edits else table.dataset
+            )
         except InputError as error:
-            self.error = str(error)
+            return replace(self, unedited=table, refusal=Refusal.of(error))
+        _ = data.digest  # Hashing a large table is part of the work.
+        return replace(self, unedited=table, data=data)
+
+    @property
+    def error(self) -> str:
+        return self.refusal.message if self.refusal else ""
 
     def parameters(self) -> dict[str, str]:
         about = {"data": link.OWN, "file": self.file.name, "upload": self.file.reference}
@@ -55,7 +84,7 @@ class OwnTable:
 def own_table(query: Mapping[str, str], files: Files, last: OwnTable | None) -> OwnTable | None:
     """From the visitor's file if it is at hand, or else from the table in the link.
 
-    `last` is returned if it is that table, since reading one can take seconds.
+    It is still to be read, unless it is `last`: reading one can take seconds.
     """
     options, edits = _chosen(query), files.text(query.get("edits", ""))
     if not (file := files.get(query.get("upload", ""))):
@@ -69,14 +98,11 @@ def own_table(query: Mapping[str, str], files: Files, last: OwnTable | None) -> 
     return OwnTable(file, options, edits)
 
 
-def awaited_table(query: Mapping[str, str], files: Files, file: File) -> OwnTable | None:
-    """If `file` is the link's, a copy saved another way, or its edited table as downloaded."""
+def ways_to_read(query: Mapping[str, str], files: Files, file: File) -> Iterator[OwnTable]:
+    """`file` may be the link's, a copy saved another way, or its edited table as downloaded."""
+    ways = [link.guessed(query) | _chosen(query), _chosen(query), {}]
     for edits in dict.fromkeys([files.text(query.get("edits", "")), ""]):
-        for options in (_chosen(query), link.guessed(query) | _chosen(query), {}):
-            own = OwnTable(file, options, edits)
-            if own.data is not None and own.data.fingerprint == query["fingerprint"]:
-                return own
-    return None
+        yield from (OwnTable(file, way, edits) for i, way in enumerate(ways) if way not in ways[:i])
 
 
 def why_no_table(query: Mapping[str, str], files: Files) -> str:
@@ -100,10 +126,10 @@ def _chosen(query: Mapping[str, str]) -> dict[str, str]:
     return {name: query[name] for name in TableOptions.declared() if name in query}
 
 
-def _read(file: File, options: TableOptions) -> Table:
+def _read(file: File, options: TableOptions, progress: Progress) -> Table:
     if options.exact == "no":
-        return read_table(file.content, file.name, options)
+        return read_table(file.content, file.name, options, progress)
     # Its numbers are settled, but new rows are still read as the original file was.
-    table = read_table(file.content, file.name, CANONICAL)
-    notation = Notation(options.decimal, options.missing)
+    table = read_table(file.content, file.name, CANONICAL, progress)
+    notation = Notation(options.decimal, options.missing, options.encoding)
     return replace(table, dataset=replace(table.dataset, notation=notation))

@@ -133,6 +133,10 @@ BUILT_IN = {
 }
 
 
+def is_built_in(name: str) -> bool:
+    return name.strip().lower() in (*BUILT_IN, *SHAPES)
+
+
 def load_built_in(name: str, **options: Any) -> Dataset:
     """Only generated data takes `options`."""
     key = name.strip().lower()

@@ -14,6 +14,7 @@ from scipy import ndimage
 
 from perceptron.core.arrays import Flags, Floats
 from perceptron.core.errors import InputError
+from perceptron.core.progress import Progress
 
 MAX_PIXELS = 60_000_000
 _SUITED_SIZES = (360, 800)  # longer sides, in pixels, for which the octagon removes just the stalk
@@ -45,8 +46,8 @@ def measure_fruit(photo: Path | str | bytes) -> tuple[float, float]:
     return fruit.hue, fruit.roundness
 
 
-def examine_fruit(photo: Path | str | bytes) -> Fruit:
-    image = _open(photo)
+def examine_fruit(photo: Path | str | bytes, progress: Progress | None = None) -> Fruit:
+    image = _open(photo, progress or Progress())
     rgb = np.asarray(image, np.float64)
     mask = _without_stalk(ndimage.binary_fill_holes(_foreground(rgb)))
     pieces, _ = ndimage.label(mask, np.ones((3, 3)))
@@ -65,7 +66,7 @@ def examine_fruit(photo: Path | str | bytes) -> Fruit:
     )
 
 
-def _open(photo: Path | str | bytes) -> Image.Image:
+def _open(photo: Path | str | bytes, progress: Progress) -> Image.Image:
     """Upright, of a size that suits the method, and on white where it is transparent."""
     try:
         with (
@@ -75,10 +76,11 @@ def _open(photo: Path | str | bytes) -> Image.Image:
             if file.width * file.height > MAX_PIXELS:
                 raise Image.DecompressionBombError
             longer = max(file.size)
-            file.draft(
-                "RGB", (_SHRUNK_SIZE, _SHRUNK_SIZE)
-            )  # JPEG decodes straight to a smaller size
-            image = ImageOps.exif_transpose(file).convert("RGBA")
+            file.draft("RGB", (_SHRUNK_SIZE,) * 2)  # JPEG decodes straight to a smaller size.
+            pixels = file.width * file.height
+            progress.expect(0.05 + pixels / 30e6, 12 * pixels + 25e6)
+            ImageOps.exif_transpose(file, in_place=True)
+            image = file.convert("RGBA")
     except InputError:
         raise
     except Image.DecompressionBombError:

@@ -7,30 +7,33 @@ from contextvars import ContextVar
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from perceptron.core.errors import InputError
+from perceptron.core.errors import BusyError, InputError
+from perceptron.report.web import text_of
 from perceptron.sharing import link
 from perceptron.ui import components, navigation
 from perceptron.ui.display import plain
-from perceptron.ui.panels import controls, lesson, share, upload, welcome
+from perceptron.ui.panels import controls, lesson, reading, share, upload, welcome
 from perceptron.ui.state.binding import hear_changes
-from perceptron.ui.state.state import NoTableError, State
-from perceptron.ui.work.sweeping import start_sweeping
+from perceptron.ui.state.state import NoTableError, NoTestError, State, UnreadError
+from perceptron.ui.work import server
+from perceptron.ui.work.compute import STATUS_LINE
 from perceptron.ui.work.turns import taking_turn
 
 _framed: ContextVar[State | None] = ContextVar("framed", default=None)
 
-start_sweeping()
+server.start()
 
 
 def run() -> None:
     with taking_turn():
         st.set_page_config(page_title="Perceptron Lab", page_icon=welcome.MARK, layout="wide")
         state: State = st.session_state.setdefault("state", State())
+        STATUS_LINE.set(st.container(key="status").empty())
         hear_changes()
         _follow_address(state)  # before the page turns, so that a turn is one step for Back
         name, page = navigation.current_page()
         styles = ["page.css", "present.css"] if state.presenting else ["page.css"]
-        st.html(f"<style>{''.join(map(components.text_of, styles))}</style>")
+        st.html(f"<style>{''.join(map(text_of, styles))}</style>")
         with st.container(key="unseen"):
             components.keep_files_in_tab(state)
             _rerun_on_reconnecting()
@@ -89,8 +92,17 @@ def guarded(state: State) -> Iterator[None]:
         navigation.link_to(
             "data", link.shortened(state.query), "Or paste, edit or photograph one on the Data page"
         )
+    except UnreadError:
+        reading.refusal(state)
+        navigation.link_to(
+            "data", link.shortened(state.query), "Change how it is read, on the Data page"
+        )
     except InputError as error:
         st.error(plain(str(error)))
+        if isinstance(error, NoTestError):
+            upload.test_uploader(state)
+        if isinstance(error, BusyError):
+            st.button("Try again")
 
 
 def _follow_address(state: State) -> None:

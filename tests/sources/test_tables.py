@@ -1,14 +1,21 @@
+import gzip
 import io
+import unicodedata
 import zipfile
 
 import numpy as np
 import openpyxl
+import pandas as pd
 import pytest
+import xlwt
+from odf import opendocument
+from odf import table as ods
 
+from perceptron import load
 from perceptron.core.errors import InputError
 from perceptron.core.settings import Settings
 from perceptron.core.table_options import TableOptions
-from perceptron.sources.tables import MAX_BYTES, headings, read_file, read_table
+from perceptron.sources.tables import MAX_BYTES, read_table
 
 X = [[0.21, 0.8], [0.14, 1250.5], [-0.37, 0.81], [0.3, 0.62], [0.18, 0.79], [0.09, 7]]
 LABELS = ["1", "1", "1", "-1", "-1", "-1"]
@@ -39,6 +46,49 @@ def workbook(**sheets):
             sheet.append(row)
     saved = io.BytesIO()
     book.save(saved)
+    return saved.getvalue()
+
+
+def zipped(name, content, *other_names):
+    saved = io.BytesIO()
+    with zipfile.ZipFile(saved, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for each in (name, *other_names):
+            archive.writestr(each, content)
+    return saved.getvalue()
+
+
+def old_excel(rows, merged=()):
+    book, saved = xlwt.Workbook(), io.BytesIO()
+    sheet = book.add_sheet("Data")
+    for (row, column), cell in np.ndenumerate(np.array(rows, object)):
+        if cell is not None:
+            sheet.write(row, column, cell)
+    for top, bottom, column in merged:
+        sheet.merged_ranges.append((top, bottom, column, column))
+    book.save(saved)
+    return saved.getvalue()
+
+
+def open_document(rows, spanned=(), repeated=1):
+    book, sheet, saved = opendocument.OpenDocumentSpreadsheet(), ods.Table(name="a"), io.BytesIO()
+    for i, cells in enumerate(rows):
+        sheet.addElement(row := ods.TableRow(numberrowsrepeated=repeated))
+        for j, cell in enumerate(cells):
+            more = {"numberrowsspanned": spanned[i, j]} if (i, j) in spanned else {}
+            if isinstance(cell, str):
+                row.addElement(ods.TableCell(valuetype="string", stringvalue=cell, **more))
+            elif cell is None:
+                row.addElement(ods.CoveredTableCell())
+            else:
+                row.addElement(ods.TableCell(valuetype="float", value=cell))
+    book.spreadsheet.addElement(sheet)
+    book.save(saved)
+    return saved.getvalue()
+
+
+def by_pandas(frame, engine, **how):
+    saved = io.BytesIO()
+    frame.to_excel(saved, engine=engine, **how)
     return saved.getvalue()
 
 
@@ -86,6 +136,13 @@ SAVED = {
     "xlsx": workbook(Notes=[["See the next sheet"]], Data=[["Fruit"], [], *SHEET]),
     "xlsx, offset": workbook(Data=[[], *([None, *row] for row in SHEET)]),
     "xlsx, unsplit": workbook(Data=[[line] for line in HEADED.split()]),
+    "xls": old_excel(SHEET),
+    "ods": by_pandas(pd.DataFrame(SHEET[1:], columns=SHEET[0]), "odf", index=False, startrow=2),
+    "gz": gzip.compress(EUROPEAN.encode()),
+    "zip": zipped("fruit/a.csv", HEADED, "__MACOSX/fruit/._a.csv"),
+    "zipped xlsx": zipped("a.xlsx", workbook(Data=SHEET)),
+    "arff with weights": "@relation f\n@attribute h real\n@attribute r real\n@attribute c {1,-1}\n"
+    "@data\n" + BARE.replace(",1\n", ",1, {2.5}\n").replace(",-1\n", ",-1% it's a pear\n"),
     "arff": "% it's ours\n@RELATION f\n@attribute 'the hue' real\n@ATTRIBUTE r NUMERIC\n"
     "@attribute class {1,-1}\n@DATA\n% rows\n" + BARE.replace(",-1", ", '-1' % pear"),
 }
@@ -106,13 +163,13 @@ def test_reference_tables(reference):
         name, _, *shape, _ = line.split("\t")
         if name.endswith(".libsvm"):
             with pytest.raises(InputError, match="libsvm"):
-                read_file(folder / name)
+                load(folder / name)
             continue
-        table = read_file(folder / name)
+        table = read((folder / name).read_bytes())
         data = table.dataset
         found = len(data.y), len(data.columns), table.headings.index(data.label) + 1
         assert (*found, len(data.classes)) == tuple(map(int, shape)), name
-        again = read_file(folder / name, table.understood).dataset
+        again = load(folder / name, **table.understood.to_text())
         assert np.array_equal(again.x, data.x, equal_nan=True), name
 
 
@@ -135,13 +192,61 @@ def test_tiny_tables(text):
     assert (len(data.y), len(data.columns), len(data.classes)) == (4, 2, 2)
 
 
-def test_encodings():
-    text = "x,kind\n1.5,obuolys ž\n2.5,año\n"
-    for encoding in ("utf-8", "utf-16", "cp1252"):
-        assert read(text.encode(encoding)).dataset.classes == ("año", "obuolys ž")
-    baltic = text.replace("año", "kriaušė").encode("cp1257")
-    assert "cp1257" in notes(baltic)
-    assert read(baltic, encoding="cp1257").dataset.classes == ("kriaušė", "obuolys ž")
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp1257", ("beržas", "ąžuolas")),
+        ("cp1257", ("kriaušė", "obuolys")),
+        ("cp1252", ("Birne", "grüner Apfel")),
+        ("cp1250", ("gruszka", "jabłko")),
+        ("cp1251", ("груша", "яблоко")),
+    ],
+)
+def test_encodings(encoding, names):
+    text = labelled(*names * 5)
+    for each in ("utf-8", "utf-16", "utf-16-le", encoding):
+        assert read(text.encode(each)).dataset.classes == names
+    assert "If letters look wrong" in notes(text.encode(encoding))
+    assert read(text.encode(encoding), encoding=encoding).dataset.classes == names
+
+
+def test_labels_that_differ_only_in_unicode_form_are_one_class():
+    apart = unicodedata.normalize("NFD", "beržas")
+    assert read(labelled("beržas", "beržas", apart, "uosis")).dataset.classes == ("beržas", "uosis")
+
+
+def test_a_merged_cell_holds_for_its_whole_range():
+    kinds = ["apple"] * 3 + ["pear"] * 3
+    frame = pd.DataFrame({"kind": kinds, "hue": np.array(X)[:, 0], "round": np.array(X)[:, 1]})
+    rows = [list(frame), *([None if i % 3 else kinds[i], *x] for i, x in enumerate(X))]
+    for content in (
+        by_pandas(frame.set_index(["kind", "hue"]), "openpyxl"),
+        open_document(rows, spanned={(1, 0): 3, (4, 0): 3}),
+        old_excel(rows, [(1, 3, 0), (4, 6, 0)]),
+    ):
+        data = read(content).dataset
+        assert (labels(data), data.x.tolist()) == (kinds, X)
+
+
+def test_the_tables_that_once_failed(reference):
+    folder = reference / "failing" / "tables"
+    for name, (rows, features, classes) in {
+        "label-first-blank-last-pixel.csv": (18, 8, "0 1 2"),
+        "medziai.csv": (40, 3, "beržas ąžuolas"),
+        "merged-labels.xlsx": (20, 2, "apple pear"),
+        "hours.xlsx": (12, 2, "1 0"),
+        "sorted-age.xlsx": (25, 2, "1 0"),
+        "comments.arff": (7, 2, "x y"),
+    }.items():
+        data = load(folder / name)
+        assert (len(data.y), len(data.features), " ".join(data.classes)) == (
+            rows,
+            features,
+            classes,
+        )
+    for name, label in (("label-first-yes-no.csv", "team"), ("label-first-text.csv", "safe")):
+        with pytest.raises(InputError, match=f'could be "{label}"'):
+            load(folder / name)
 
 
 def labelled(*names):
@@ -219,13 +324,6 @@ def test_arff_quotes_gaps_and_nominal_numbers():
     assert "line 7" in " ".join(data.notes)
 
 
-def zipped(name, content):
-    saved = io.BytesIO()
-    with zipfile.ZipFile(saved, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr(name, content)
-    return saved.getvalue()
-
-
 def far_cell():
     book = openpyxl.Workbook()
     book.active["A1"] = book.active["XFD1048576"] = 1
@@ -235,6 +333,9 @@ def far_cell():
 
 
 REFUSED = {
+    "workbook spans": lambda: open_document([[1] * 10], repeated=10**6),
+    "over the limit": lambda: gzip.compress(bytes(MAX_BYTES + 1), 1),
+    "damaged, or locked": lambda: gzip.compress(HEADED.encode())[:-20],
     "empty": lambda: " \n",
     "no rows below": lambda: "a,b,c\n",
     "one column": lambda: "1\n2\n3\n",
@@ -251,11 +352,11 @@ REFUSED = {
     "sparse ARFF": lambda: "@relation r\n@attribute a real\n@data\n{0 1}\n",
     "JSON": lambda: '[{"a": 1, "b": 2}]',
     "picture": lambda: b"\x89PNG\r\n",
-    "zip archive": lambda: zipped("a.csv", BARE),
+    "zip archive holds 2 files": lambda: zipped("a.csv", BARE, "b.csv"),
     "damaged": lambda: workbook(Data=SHEET)[:-40],
     "unpacks": lambda: zipped("xl/workbook.xml", bytes(101 * 2**20)),
     "stray cell": far_cell,
-    "50 MB": lambda: bytes(MAX_BYTES + 1),
+    "200 MB": lambda: bytes(MAX_BYTES + 1),
     "rows; the limit": lambda: "1,a\n2,b\n" * 500_100,
     "features": lambda: "1.5," * 1001 + "a\n" + "2.5," * 1001 + "b\n",
     "100 classes": lambda: labelled(*[f"c{i}" for i in range(101)] * 3),
@@ -271,12 +372,13 @@ def test_a_refusal_names_its_cause(cause):
 def test_a_path_that_cannot_be_read(tmp_path):
     for path in (tmp_path, tmp_path / "absent.csv"):
         with pytest.raises(InputError, match="Cannot read"):
-            read_file(path)
+            load(path)
 
 
 def test_headings_are_unique_and_need_no_label():
-    assert headings(b"a,a,,b,\n1.5,2.5,3.5,4.5,\n") == ("a", "a (2)", "column 3", "b")
-    assert headings(b"\x00") == ()
+    with pytest.raises(InputError, match="Set label") as refused:
+        read(b"a,a,,b,\n1.5,2.5,3.5,4.5,\n")
+    assert refused.value.columns == ("a", "a (2)", "column 3", "b")
 
 
 def test_option_names_are_free_for_links_and_flags():

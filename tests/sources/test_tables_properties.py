@@ -65,7 +65,8 @@ def test_any_bytes_give_a_data_set_or_a_message(content, options):
         read_table(content, "t", CANONICAL)
     with suppress(InputError):
         found = read_unlabelled(content, KNOWN)
-        assert len(found.frame) == len(found.faults) >= len(found.x) == sum(found.faults == "")
+        assert {len(cells) for cells in found.given.values()} == {len(found.faults)}
+        assert len(found.faults) >= len(found.x) == sum(found.faults == "")
     table, message = None, ""
     try:
         table = read_table(content, "t", TableOptions(**options))

@@ -30,9 +30,9 @@ def test_columns_are_matched_by_name_or_position(text):
     assert inputs(text, FRUIT) == [[0.5, 0.7, 1, 0]]
 
 
-def test_the_frame_is_the_table_as_given():
+def test_the_table_comes_back_as_given():
     found = read_unlabelled(b"id,hue,round_ness,farm,more\n007,0.50,?,,\n008,1,2,bog,\n", FRUIT)
-    assert found.frame.iloc[0].tolist() == ["007", "0.50", "?", "", ""]
+    assert [cells[0] for cells in found.given.values()] == ["007", "0.50", "?", "", ""]
     assert np.array_equal(found.x, [[0.5, np.nan, 0, 0], [1, 2, 0, 0]], equal_nan=True)
     assert "bog" in " ".join(found.notes)
 
@@ -85,7 +85,7 @@ def test_every_row_comes_back_with_its_inputs_or_a_reason():
         "Count,0.5,0.6,hill",
     ]
     found = read_unlabelled("\n".join(["name,hue,round_ness,farm", *rows]).encode(), FRUIT)
-    assert found.frame["name"].tolist() == [row.split(",")[0] for row in rows]
+    assert found.given["name"].tolist() == [row.split(",")[0] for row in rows]
     assert found.x[:, 0].tolist() == [0.1, 0.5]
     assert found.faults.tolist() == [
         "",

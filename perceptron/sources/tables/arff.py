@@ -3,12 +3,12 @@
 import re
 
 from perceptron.core.errors import InputError
-from perceptron.sources.tables.limits import check_extent
-from perceptron.sources.tables.record import Record
+from perceptron.sources.tables.cells import Record, check_extent
 
 _QUOTED = r"""'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"(?im)^[ \t]*@attribute[ \t]+({_QUOTED}|[^\s{{]+)[ \t]*(.*)")
-_QUOTED_OR_COMMENT = re.compile(rf"""(?m)(?:^|(?<=[,\t ]))(?:({_QUOTED})|%.*)""")
+_QUOTED_OR_COMMENT = re.compile(rf"(?m)(?:^|(?<=[,\t ]))({_QUOTED})|%.*")
+_WEIGHT = re.compile(r"(?m)[, \t]\{ *[\d.eE+-]+ *\}[ \t]*$")
 
 
 def is_arff(text: str) -> bool:
@@ -28,6 +28,9 @@ def arff_to_csv(text: str, record: Record) -> str:
         raise InputError("This is sparse ARFF, which cannot be read. Save it as plain ARFF or CSV.")
     if any(mark in rows for mark in "'\"%"):
         rows = _QUOTED_OR_COMMENT.sub(lambda found: _requoted(found[1]) if found[1] else "", rows)
+    rows, weighted = _WEIGHT.subn("", rows) if "{" in rows else (rows, 0)
+    if weighted:
+        record.note("Left out the instance weights: every row counts once.")
     separator, mark = ("comma", ",") if "," in rows else ("spaces", " ")
     nominal = [f"column {i}" for i, (_, kind) in enumerate(attributes, 1) if kind.startswith("{")]
     record.settle(

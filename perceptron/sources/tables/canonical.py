@@ -12,12 +12,12 @@ from typing import Any
 import numpy as np
 
 from perceptron.core.arrays import Ints
-from perceptron.core.dataset import Dataset, class_order
+from perceptron.core.dataset import Column, Dataset, class_order
 from perceptron.core.errors import InputError
+from perceptron.core.progress import Progress
 from perceptron.core.table_options import TableOptions
-from perceptron.sources.tables.categories import Categories
+from perceptron.sources.tables.cells import check_bytes, check_extent
 from perceptron.sources.tables.features import Feature, to_inputs
-from perceptron.sources.tables.limits import check_bytes, check_extent
 
 CANONICAL = TableOptions(exact="yes")
 
@@ -64,15 +64,15 @@ def from_rows(name: str, header: Sequence[Any], rows: Sequence[Sequence[Any]]) -
     all_text = all(isinstance(cell, str) for cell in (*header, *labels))
     if not (all_text and 0 < len(columns) == len(names)):
         raise ValueError(header)
-    features = [_read_feature(["" if c is None else c for c in cells]) for cells in columns]
-    return Dataset.from_labels(name, *to_inputs(names, features, len(rows)), labels, label=label)
+    features = [_feature(name, cells) for name, cells in zip(names, columns, strict=True)]
+    x = to_inputs(features, len(rows), Progress())
+    return Dataset.from_labels(name, [each.column for each in features], x, labels, label=label)
 
 
-def _read_feature(cells: Sequence[Any]) -> Feature:
+def _feature(name: str, cells: Sequence[Any]) -> Feature:
     names = class_order({cell for cell in cells if isinstance(cell, str) and cell})
-    if not names:
-        return np.array([math.nan if cell == "" else cell for cell in cells])
-    if any(isinstance(cell, float) for cell in cells):
+    if names and any(isinstance(cell, float) for cell in cells):
         raise ValueError(cells)
-    places = {"": -1} | {name: i for i, name in enumerate(names)}
-    return Categories(names, np.array([places[cell] for cell in cells]))
+    places = {"": math.nan, None: math.nan} | {name: i for i, name in enumerate(names)}
+    values = np.array([places.get(cell, cell) for cell in cells], float)
+    return Feature(Column(name, names), values, np.arange(len(cells)))

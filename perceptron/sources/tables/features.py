@@ -1,106 +1,160 @@
-"""Fields as the inputs of a data set: numbers as they are, text one-hot encoded."""
+"""From columns to a data set's classes and inputs: numbers as they are, text one-hot encoded."""
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
-import pyarrow.compute as pc
 
-from perceptron.core.arrays import Flags, Floats, Ints
-from perceptron.core.dataset import MAX_INPUTS, Column, check_size
+from perceptron.core.arrays import Floats, Ints
+from perceptron.core.dataset import MAX_CLASSES, MAX_INPUTS, Column, check_size, class_order, folded
 from perceptron.core.errors import InputError, listed, quoted
 from perceptron.core.formatting import counted
-from perceptron.core.numbers import LARGEST_NUMBER
-from perceptron.sources.tables.categories import Categories, read_categories
-from perceptron.sources.tables.fields import Field
-from perceptron.sources.tables.ids import has_many_words
-from perceptron.sources.tables.record import Record, on_lines
+from perceptron.core.numbers import LARGEST_NUMBER, spell
+from perceptron.core.progress import Progress
+from perceptron.sources.tables.cells import Record, on_lines
+from perceptron.sources.tables.fields import NA, NIL, NUMBER, WORD, Field
+from perceptron.sources.tables.roles import has_many_words
 
-FEW_VALUES = 10
-
-Feature = Floats | Categories
-
-
-def read_feature(field: Field, lines: Ints, kind: str, record: Record) -> Feature:
-    """`kind` is what the user asked for: "numeric", "categorical" or ""."""
-    if kind == "categorical" or (not kind and _is_text(field, lines)):
-        categories = read_categories(field, record)
-        record.note(
-            f"{quoted(field.name)} is text, so each of its values is an input: "
-            f"{listed(categories.names, 10)}."
-        )
-        _note_missing(field, categories.codes < 0, lines, "none of its inputs is set", record)
-        return categories
-    check_finite(field, lines)
-    if field.unit:
-        record.note(f"{quoted(field.name)} was read as numbers, without its {quoted(field.unit)}.")
-    if len(field.known) < len(field):
-        gaps = np.isnan(field.numbers)
-        _note_missing(field, gaps, lines, "filled in from the training rows", record)
-    return field.numbers
+_FEW_VALUES = 10
+_INITIALS = ({"y", "n"}, {"t", "f"}, {"m", "f"})  # typed in either case, with one meaning
 
 
-def check_finite(field: Field, lines: Ints) -> None:
-    if len(field.known) and max(field.known.max(), -field.known.min()) > LARGEST_NUMBER:
-        row = int(np.argmax(np.abs(field.numbers) > LARGEST_NUMBER))
+class Feature(NamedTuple):
+    column: Column
+    values: Any  # for each different cell: its number, or its place among the categories, or -1
+    codes: Ints
+
+
+def read_classes(label: Field, record: Record) -> Feature:
+    count = len(label.values)
+    if label.is_numeric and np.isinf(label.values).any():
+        raise InputError(f"The label {quoted(label.name)} has an infinite value. Replace it.")
+    fractions = label.is_numeric and not label.is_whole
+    if count > MAX_CLASSES or (fractions and count > max(2, min(20, label.filled / 2))):
+        looks = "looks continuous, but a perceptron predicts classes"
+        fault = looks if label.is_numeric else f"the limit is {MAX_CLASSES} classes"
         raise InputError(
-            f"{quoted(field.cell(row))} in {quoted(field.name)} on line {lines[row]} is infinite "
-            "or too large. Replace it, or leave the cell empty."
+            f"The label {quoted(label.name)} has {count:,} different values and {fault}. "
+            "Set label to another column, or group the values."
         )
+    return _gather(label, NA, record.options.case, record)
+
+
+def read_feature(field: Field, lines: Ints, asked: str, record: Record) -> Feature:
+    """`asked` is "numeric", "categorical" or ""."""
+    if asked == "categorical" or (not asked and _is_text(field, lines)):
+        feature = _gather(field, NIL, "auto", record)
+        names = listed(feature.column.categories, 10)
+        record.note(f"{quoted(field.name)} is text, so each of its values is an input: {names}.")
+        gaps, remedy = field.held(0, NA), "none of its inputs is set"
+    else:
+        if (huge := np.abs(field.numbers) > LARGEST_NUMBER)[field.counts > 0].any():
+            row = int(huge[field.codes].argmax())
+            raise InputError(
+                f"{quoted(field.cell(row).text)} in {quoted(field.name)} on line {lines[row]} is "
+                "infinite or too large. Replace it, or leave the cell empty."
+            )
+        if field.unit:
+            record.note(
+                f"{quoted(field.name)} was read as numbers, without its {quoted(field.unit)}."
+            )
+        feature = Feature(Column(field.name), field.numbers, field.codes)
+        gaps, remedy = field.held(0, WORD), "filled in from the training rows"
+    if len(gaps):
+        where = lines[np.isin(field.codes, gaps)]
+        marks = listed([field.text(code) or "empty" for code in gaps[:5]])
+        record.note(
+            f"{quoted(field.name)} has {counted(len(where), 'missing cell')} ({marks}) "
+            f"on {on_lines(where)}: {remedy}."
+        )
+    return feature
 
 
 def _is_text(field: Field, lines: Ints) -> bool:
     """Words among numbers are categories if they recur among few values (2, 4, more)."""
-    if field.unit.isalpha() and len(field.spellings.values) <= FEW_VALUES:  # 1 min, 15 min
+    words, few = field.held(WORD, WORD), len(field.held(NUMBER)) <= _FEW_VALUES
+    if not len(words):
+        return not field.is_numeric or (few and field.unit.isalpha())  # 1 min, 15 min
+    recurring = field.is_whole and field.counts[words].min() >= max(3, len(lines) / 50)
+    if has_many_words(field) or (
+        few and (recurring or not field.is_numeric or field.unit.isalpha())
+    ):
         return True
-    if not field.words.any():
-        return not field.is_numeric
-    numbers = len(np.unique(field.known))
-    if has_many_words(field) or (not field.is_numeric and numbers <= FEW_VALUES):
-        return True
-    rarest = pc.min(pc.value_counts(field.cells.filter(field.words)).field("counts")).as_py()
-    if field.is_whole and numbers <= FEW_VALUES and rarest >= max(3, len(field) / 50):
-        return True
-    row = int(field.words.argmax())
+    row = int(np.argmax(field.kinds[field.codes] == WORD))
     raise InputError(
-        f"{quoted(field.cell(row))} on line {lines[row]} is not a number, unlike other cells of "
-        f"{quoted(field.name)}. Correct it, or name the column in numeric (such cells are then "
+        f"{quoted(field.cell(row).text)} on line {lines[row]} is not a number, unlike other cells "
+        f"of {quoted(field.name)}. Correct it, or name the column in numeric (such cells are then "
         "missing) or in categorical."
     )
 
 
-def _note_missing(field: Field, gaps: Flags, lines: Ints, remedy: str, record: Record) -> None:
-    if gaps.any():
-        marks = [
-            mark.strip() or "empty"
-            for mark in pc.unique(field.written.take(np.flatnonzero(gaps)))[:5].to_pylist()
-        ]
-        record.note(
-            f"{quoted(field.name)} has {counted(gaps.sum(), 'missing cell')} ({listed(marks)}) "
-            f"on {on_lines(lines[gaps])}: {remedy}."
+def _gather(field: Field, lowest_kind: int, case: str, record: Record) -> Feature:
+    """Spellings that differ only in case, spaces or Unicode form become the commonest of them."""
+    used = field.held(lowest_kind)
+    if len(used) > 10 * MAX_INPUTS or any(len(field.text(code)) > 100_000 for code in used):
+        raise InputError(
+            f"{quoted(field.name)} has too many values, or too long a one. Name it in ignore."
         )
+    spelled, counts = {}, Counter[str]()
+    for code in used:
+        exact = abs(field.numbers[code]) < 2**53 and not field.unit
+        spelled[code] = spell(field.numbers[code]) if exact else field.text(code)
+        counts[spelled[code]] += field.counts[code]
+    by_case = case == "yes" or (case == "auto" and _case_matters(counts))
+    if by_case and case == "auto":
+        record.note(f"Letter case tells the values of {quoted(field.name)} apart.")
+    commonest = {folded(name, case=by_case): name for name, _ in reversed(counts.most_common())}
+    names = class_order(commonest.values())
+    place_of = {folded(name, case=by_case): i for i, name in enumerate(names)}
+    places, merged = np.full(len(field.kinds), -1), defaultdict(set)
+    for code, name in spelled.items():
+        places[code] = place_of[folded(name, case=by_case)]
+        merged[names[places[code]]].add(field.text(code))
+    for name, texts in merged.items():
+        if len(texts) > 1:
+            record.note(
+                f"In {quoted(field.name)}, the spellings {listed(sorted(texts))} "
+                f"were all read as {quoted(name)}."
+            )
+    return Feature(Column(field.name, names), places, field.codes)
 
 
-def to_inputs(
-    names: Sequence[str], features: Sequence[Feature], rows: int
-) -> tuple[tuple[Column, ...], Floats]:
-    columns = tuple(
-        Column(name, each.names if isinstance(each, Categories) else ())
-        for name, each in zip(names, features, strict=True)
+def _case_matters(counts: Counter[str]) -> bool:
+    """Only for short codes used steadily both ways (A, a, B, b), or if one class would be left."""
+    groups: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for spelling, count in counts.items():
+        groups[folded(spelling)][folded(spelling, case=True)] += count
+    pairs = [sizes.most_common(2) for sizes in groups.values() if len(sizes) > 1]
+    steady = [
+        second for (name, first), (_, second) in pairs if len(name) <= 2 and second >= first / 3
+    ]
+    if len(groups) == 1:
+        return bool(steady)
+    return (
+        sum(count >= 2 for count in steady) >= max(1, len(pairs) / 2)
+        and set(groups) not in _INITIALS
     )
-    widths = [len(column.inputs) for column in columns]
+
+
+def to_inputs(features: Sequence[Feature], rows: int, progress: Progress) -> Floats:
+    widths = [len(each.column.inputs) for each in features]
     if sum(widths) > MAX_INPUTS >= len(widths):
+        widest = features[widths.index(max(widths))].column.name
         raise InputError(
             f"The table has {sum(widths):,} features, counting each value of a text column; the "
-            f"limit is {MAX_INPUTS:,}. Name {quoted(names[widths.index(max(widths))])} in ignore."
+            f"limit is {MAX_INPUTS:,}. Name {quoted(widest)} in ignore."
         )
     check_size(rows, sum(widths))
+    progress.expect(nbytes=8 * rows * (sum(widths) + 4))
     x = np.empty((rows, sum(widths)))
     # A block of rows at a time stays in the processor's cache while its columns are written.
     for top in range(0, rows, 4096):
-        block = slice(top, top + 4096)
-        for each, width, end in zip(features, widths, np.cumsum(widths), strict=True):
-            if isinstance(each, Categories):
-                x[block, end - width : end] = each.codes[block, None] == np.arange(width)
-            else:
-                x[block, end - 1] = each[block]
-    return columns, x
+        for (column, values, codes), width, end in zip(
+            features, widths, np.cumsum(widths), strict=True
+        ):
+            cells = values[codes[top : top + 4096], None]
+            x[top : top + 4096, end - width : end] = (
+                cells == np.arange(width) if column.categories else cells
+            )
+    return x

@@ -1,118 +1,148 @@
-"""One column of the file, seen both as numbers and as text."""
+"""From cells to columns: each different cell is read as a number, a word or a gap."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import NamedTuple, Self
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from perceptron.core.arrays import Flags, Floats, Ints
-from perceptron.core.dataset import Notation, find_name
+from perceptron.core.arrays import Floats, Ints
+from perceptron.core.caching import cached_property
+from perceptron.core.dataset import Notation, find_name, folded
 from perceptron.core.errors import InputError, listed, quoted
-from perceptron.core.numbers import BLANKS, NA_WORDS
-from perceptron.sources.tables.numbers import Cells, flags, parse_numbers, trim
+from perceptron.core.numbers import BLANKS, NA_WORDS, NO_NUMBER, is_number, spell
+from perceptron.sources.tables.cells import Cells
+
+# The kinds of cell. Up to NA they are missing among text, and up to NIL among numbers.
+EMPTY, BLANK, NA, NIL, WORD, NUMBER = range(6)
+_KINDS = dict.fromkeys(NO_NUMBER, NIL) | dict.fromkeys(NA_WORDS, NA) | dict.fromkeys(BLANKS, BLANK)
+_WITH_UNIT = re.compile(r"([$€£] ?)?([-+−–\d.,'’\s]*\d[.,]?)( ?(?:[%$€£]|°?[A-Za-z]{0,4}))")
+_NUMBER_LIKE = re.compile(r"(?i)[-+−–]?([.,]?\d|inf)")
 
 
-class Spellings(NamedTuple):
-    values: Cells  # each spelling once
-    places: Ints  # each row's place in `values`
+class Cell(NamedTuple):
+    text: str
+    kind: int
+    number: float
 
 
 @dataclass(frozen=True, eq=False)
 class Field:
+    """`kinds` and `numbers` describe the different cells, and `codes` says which each row has."""
+
     name: str
     number: int  # its place in the file, from 1
     heading: str | None  # as written; None if the table has no header
-    written: Cells
-    cells: Cells  # the same, with the user's marks for a missing cell emptied
+    texts: Any
+    codes: Ints
+    kinds: Ints
     numbers: Floats  # NaN where there is none
-    words: Flags  # neither a number nor missing
     unit: str
 
-    def __len__(self) -> int:
-        return len(self.numbers)
+    def text(self, code: int) -> str:
+        if code < len(self.texts):
+            return _cleaned(self.texts[int(code)].as_py())
+        return spell(self.numbers[code])
 
-    @property
-    def named(self) -> bool:
-        return bool(self.heading)
+    def cell(self, row: int) -> Cell:
+        code = self.codes[row]
+        return Cell(self.text(code), self.kinds[code], self.numbers[code])
 
-    def cell(self, row: int) -> str:
-        return str(self.cells[row].as_py())
-
-    def without(self, rows: Flags) -> Self:
-        if not rows.any():
-            return self
-        return replace(
-            self,
-            written=self.written.filter(~rows),
-            cells=self.cells.filter(~rows),
-            numbers=self.numbers[~rows],
-            words=self.words[~rows],
-        )
+    @cached_property
+    def spellings(self) -> list[str]:
+        typed = self.numbers[len(self.texts) :]
+        return [*map(_cleaned, self.texts.to_pylist()), *map(spell, typed)]
 
     @cached_property
     def key(self) -> str:
         """The heading as lower-case words: "PassengerId" gives "passenger id"."""
-        spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", self.name if self.named else "")
-        return " ".join(re.findall(r"[^\W_]+|#", spaced.casefold()))
+        spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", self.heading or "")
+        return " ".join(re.findall(r"[^\W_]+|#", folded(spaced, " ")))
 
     @cached_property
-    def spellings(self) -> Spellings:
-        encoded = self.cells.dictionary_encode()
-        return Spellings(trim(encoded.dictionary), encoded.indices.to_numpy().astype(np.int64))
-
-    def spelled(self, words: Sequence[str]) -> Flags:
-        """Which rows hold one of these lower-case words."""
-        values, places = self.spellings
-        return flags(pc.is_in(pc.utf8_lower(values), pa.array(words, pa.string())))[places]
+    def counts(self) -> Ints:
+        """How many rows hold each different cell."""
+        return np.bincount(self.codes, minlength=len(self.kinds))
 
     @cached_property
-    def known(self) -> Floats:
-        gaps = np.isnan(self.numbers)
-        return self.numbers[~gaps] if gaps.any() else self.numbers
+    def tally(self) -> list[int]:
+        """How many rows hold each kind."""
+        return list(map(int, np.bincount(self.kinds, self.counts, NUMBER + 1)))
 
-    @cached_property
+    def held(self, low: int, high: int = NUMBER) -> Ints:
+        """The codes of these kinds that some row has."""
+        return np.flatnonzero((self.counts > 0) & (self.kinds >= low) & (self.kinds <= high))
+
+    @property
     def is_numeric(self) -> bool:
         """Mostly numbers. Any other cells are judged when the column becomes a feature."""
-        return len(self.known) >= max(1, int(np.count_nonzero(self.words)))
+        return self.tally[NUMBER] >= max(1, self.tally[WORD])
+
+    @property
+    def filled(self) -> int:
+        return self.tally[NUMBER] if self.is_numeric else sum(self.tally[NIL:])
+
+    @cached_property
+    def values(self) -> Any:
+        """The different numbers in order, or else the set of different words."""
+        if self.is_numeric:
+            return np.unique(self.numbers[self.held(NUMBER)])
+        return {folded(self.spellings[code]) for code in self.held(NIL)}
 
     @cached_property
     def is_whole(self) -> bool:
-        parts = (self.known[:100], self.known)
-        return self.is_numeric and all((part == np.floor(part)).all() for part in parts)
+        return self.is_numeric and bool((self.values == np.floor(self.values)).all())
 
-    @cached_property
-    def values(self) -> Floats | Cells:
-        """The different values, in order if they are numbers."""
-        if self.is_numeric:
-            return np.sort(pc.unique(pa.array(self.known + 0.0)).to_numpy())
-        values = pc.unique(pc.utf8_lower(self.spellings.values))
-        return values.filter(pc.invert(pc.is_in(values, pa.array(BLANKS + NA_WORDS))))
-
-    @cached_property
-    def filled(self) -> int:
-        return len(self.known) if self.is_numeric else int(np.sum(~self.spelled(BLANKS + NA_WORDS)))
+    def holds(self, cell: Cell) -> bool:
+        if not self.is_numeric:
+            return folded(cell.text) in self.values
+        words = (folded(self.text(code)) for code in self.held(WORD, WORD)[:100])
+        return cell.number in self.values or folded(cell.text) in words
 
 
-def read_field(
-    name: str,
-    number: int,
-    heading: str | None,
-    cells: Cells,
-    decimal: str,
-    missing: Sequence[str] = (),
-) -> Field:
-    field = Field(name, number, heading, cells, cells, *parse_numbers(cells, decimal))
-    if not missing:
-        return field
-    marked = field.spelled([mark.lower() for mark in missing])
-    marked |= Notation(decimal, tuple(missing)).marked_missing(field.numbers)
-    emptied = pc.if_else(marked, "", cells)
-    return Field(name, number, heading, cells, emptied, *parse_numbers(emptied, decimal))
+def read_field(number: int, cells: Cells, notation: Notation) -> Field:
+    """Arrow reads the plain numbers, so that only the other cells cost a Python call each."""
+    texts = pc.utf8_trim_whitespace(cells.texts)
+    mark = "," if notation.decimal == "comma" else r"\."
+    plain = pc.match_substring_regex(texts, rf"^-?\d+({mark}\d+)?([eE][-+]?\d\d?)?$")
+    is_plain = np.from_dlpack(plain.cast(pa.uint8())) > 0
+    pointed = (
+        texts.filter(plain) if mark != "," else pc.replace_substring(texts.filter(plain), ",", ".")
+    )
+    numbers = np.append(np.full(len(texts), np.nan), cells.typed)
+    numbers[np.flatnonzero(is_plain)] = np.from_dlpack(pointed.cast(pa.float64()))
+    kinds = np.full(len(numbers), NUMBER)
+
+    others = list(map(_cleaned, texts.filter(pc.invert(plain)).to_pylist()))
+    unit = _common_unit(others, len(numbers) - len(others))
+    known = _KINDS | {each.lower(): BLANK for each in notation.missing} | {"": EMPTY}
+    marked = Notation("comma" if mark == "," else "point")
+    for code, text in zip(np.flatnonzero(~is_plain).tolist(), others, strict=True):
+        kinds[code], bare = known.get(text.lower(), WORD), text.replace(unit, "").strip()
+        if text.lower() not in known and _NUMBER_LIKE.match(bare) and is_number(bare):
+            kinds[code], numbers[code] = NUMBER, marked.read(bare)
+    gaps = notation.marked_missing(numbers)
+    kinds[gaps], numbers[gaps] = BLANK, np.nan
+    return Field(f"column {number}", number, None, texts, cells.codes, kinds, numbers, unit)
+
+
+def _cleaned(text: str) -> str:
+    """Without line breaks, doubled spaces, or single quotes round it."""
+    text = " ".join(text.split())
+    return text[1:-1].strip() if len(text) > 1 and text[0] == text[-1] == "'" else text
+
+
+def _common_unit(others: list[str], plain: int) -> str:
+    """The currency, per cent sign or unit that most of the different cells carry."""
+    sample = [text for text in others[:200] if text.lower() not in _KINDS]
+    found = (_WITH_UNIT.fullmatch(text[:50]) for text in sample)
+    units = Counter((each[1] or each[3]).strip() for each in found if each and is_number(each[2]))
+    unit, count = (units.most_common(1) or [("", 0)])[0]
+    return unit if 2 * count >= len(sample) and len(others) > plain else ""
 
 
 def find_field(name: str, fields: Sequence[Field]) -> Field:

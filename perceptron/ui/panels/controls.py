@@ -92,7 +92,7 @@ def _recipe(state: State) -> None:
 
 
 def _classes(state: State) -> None:
-    data, pair = state.data, state.pair
+    data, pair = state.training_data, state.pair
     noun, nouns = ("letter", "letters") if data.preset == "letters" else ("class", "classes")
 
     def pick(place: int, name: str) -> None:
@@ -123,8 +123,8 @@ def _many(state: State) -> None:
         else:
             state.choose_pair(*state.pair)
 
-    if len(state.data.classes) > 2:
-        nouns = "letters" if state.data.preset == "letters" else "classes"
+    if len(state.training_data.classes) > 2:
+        nouns = "letters" if state.training_data.preset == "letters" else "classes"
         bound(st.toggle, f"More than two {nouns}", "many", state.many_classes, widen)
 
 
@@ -159,7 +159,7 @@ def _learner(state: State) -> None:
 
 
 def _preset(state: State) -> None:
-    data, current = state.data, state.preset
+    data, current = state.training_data, state.preset
     if data.preset == "letters":
         offered = ["letters", "letters-strict", "textbook", "all-pairs", "best", "network"]
     else:
@@ -189,7 +189,7 @@ def _more(state: State) -> None:
 
 
 def features(state: State, key: str = "", **details: Any) -> None:
-    names = state.data.features
+    names = state.training_data.features
     setting(state, "features", key, options=names, placeholder=f"All {len(names)}", **details)
 
 

@@ -8,10 +8,15 @@ from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileMan
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from perceptron.core.errors import BusyError
 from perceptron.sharing.files import File
 from perceptron.ui.display import plain
 from perceptron.ui.state.binding import bind
 from perceptron.ui.state.widgets import bound
+from perceptron.ui.work.memory import ELSEWHERE
+from perceptron.ui.work.server import JOBS
+
+_SMALL_BYTES = 2**20
 
 
 def paste_box(
@@ -35,8 +40,12 @@ def uploader(
     def take(upload: UploadedFile | None) -> None:
         if upload is None:
             return
-        with st.spinner("Reading the file…"):
+        try:
+            if upload.size > _SMALL_BYTES:
+                JOBS.make_room(0)  # It is in memory already.
             store(File(upload.name, upload.getvalue()))
+        except BusyError:
+            st.session_state[f"{name} refused"] = upload.name
         context = get_script_run_ctx()  # Streamlit would keep its copy until the visitor leaves.
         if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
             context.uploaded_file_mgr.remove_file(context.session_id, upload.file_id)
@@ -45,6 +54,8 @@ def uploader(
         return report if isinstance(report, UploadedFile) else None
 
     bind(name, None, lambda key, _: st.file_uploader(label, key=key), take, read)
+    if refused := st.session_state.pop(f"{name} refused", None):
+        st.error(plain(f"This server has no memory free for {refused} just now. {ELSEWHERE}"))
     if file:
         remove = plain(f"Remove {file.name}")
         st.button(remove, f"remove {name}", on_click=store, args=(None,), icon=":material/close:")

@@ -1,6 +1,7 @@
 """Fruit photos in the dashboard."""
 
 import hashlib
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -22,7 +23,7 @@ def measured(photo: bytes) -> "Fruit":
     from perceptron.sources.fruit import examine_fruit  # loads SciPy's and Pillow's image code
 
     return compute(
-        "Measuring the photo", hashlib.sha256(photo).digest(), lambda _: examine_fruit(photo)
+        "Measuring the photo", hashlib.sha256(photo).digest(), partial(examine_fruit, photo)
     )
 
 

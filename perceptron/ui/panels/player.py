@@ -5,18 +5,16 @@ from typing import Any
 from urllib.parse import urlencode
 
 import streamlit as st
-from jinja2 import Environment
 
 from perceptron.analysis.steps import Paging
 from perceptron.experiment.result import Result
-from perceptron.report import playback, words
+from perceptron.report import playback
+from perceptron.report.player_page import player_page
 from perceptron.sharing import link
 from perceptron.ui import components
 from perceptron.ui.state.state import END, State
 from perceptron.ui.state.widgets import bound
-from perceptron.ui.work.compute import compute
-
-_PAGES_IN_A_FILE = 25
+from perceptron.ui.work.compute import about
 
 
 def show(state: State, result: Result) -> None:
@@ -60,36 +58,21 @@ def show(state: State, result: Result) -> None:
 
 
 def _played(result: Result, stage: playback.Stage | None, span: range) -> dict[str, Any]:
-    key = (result.data.digest, result.settings)
     if rule := playback.stepping_rule(result):
-        run = compute("Replaying", (key, span), lambda _: playback.by_steps(result, rule, span))
+        run = about(
+            "Replaying", result, lambda _: playback.by_steps(result, rule, span), span, passes=20
+        )
     else:
         assert stage is not None
         view = (stage.lines.tobytes(), *(corner.tobytes() for corner in stage.corners))
-        run = compute("Drawing the epochs", (key, view), stage.by_epochs)
+        run = about("Drawing the epochs", result, stage.by_epochs, view, passes=20_000)
     return {**playback.about(result), **run, "plane": stage and stage.plane()}
 
 
 def save_button(result: Result) -> None:
+    def make() -> bytes:
+        work = partial(player_page, result)
+        return about("Saving the player", result, work, passes=20_000).encode()
+
     hint = "One HTML file that plays this run with no server and no network."
-    components.download_button(
-        "Save the player", "player.html", partial(_as_file, result), help=hint
-    )
-
-
-def _as_file(result: Result) -> bytes:
-    paging = Paging.of(result)
-    steps = min(paging.steps, _PAGES_IN_A_FILE * paging.size)
-    stage = playback.Stage(result) if playback.is_flat(result) else None
-    data: dict[str, Any] = _played(result, stage, range(steps)) | {
-        "value": {"position": None, "edits": {}}
-    }
-    if "frames" not in data and steps < paging.steps:
-        ending = f"This file holds the first {steps:,} of the run's {paging.steps:,} steps."
-        data |= {"total": steps, "ending": ending, "kept": None}
-    page = Environment(autoescape=True).from_string(components.text_of("offline.html"))
-    parts = components.parts_of("player")
-    parts["js"] = parts["js"].replace("export default ", "")
-    return page.render(
-        title=words.headline(result), setup=words.setup(result), data=data, **parts
-    ).encode()
+    components.download_button("Save the player", "player.html", make, help=hint)

@@ -1,15 +1,12 @@
 """How a visitor's file was understood, and a widget to change each guess."""
 
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
 from functools import partial
 
 import streamlit as st
 
-from perceptron.core.errors import InputError
 from perceptron.core.table_options import GUESS, TableOptions
-from perceptron.sharing.own_table import OwnTable, is_lab_table, why_no_table
-from perceptron.sources.tables import headings
+from perceptron.sharing.own_table import is_lab_table, why_no_table
 from perceptron.ui import display
 from perceptron.ui.state.state import State
 from perceptron.ui.state.widgets import bound, option_widget
@@ -25,29 +22,35 @@ def show(state: State) -> None:
     display.heading(f"How {own.file.name} was read")
     with st.container():
         if own.data is None:
-            st.error(display.plain(own.error))
+            refusal(state)
         else:
             notes = list(own.data.notes) or ["Every row and column is used as it stands."]
             if is_lab_table(own.data) and state.preset == "lab":
                 notes.append("It has the shape of the lab's Data.txt, so the lab preset is on.")
             st.markdown("\n".join(f"- {display.plain(note)}" for note in notes))
 
-    def store(name: str, text: str) -> None:
-        latest = state.own or own  # Two changes can arrive together.
-        options = {key: each for key, each in latest.shown_options.items() if key != name}
-        changed = {} if text == GUESS.to_text()[name] else {name: text}
-        state.revise(OwnTable(latest.file, options | changed, latest.edits))
-
     names = [name for name in TableOptions.declared() if name != "exact"]
-    controls("read", names, own.shown_options, store, own.data is None, partial(_headings, own))
+    columns = own.unedited.headings if own.unedited else own.refusal.columns if own.refusal else ()
+    needed = own.refusal is not None and not (own.refusal.labels or own.refusal.passing)
+    controls("read", names, own.shown_options, state.read_with, needed, columns)
 
 
-def _headings(own: OwnTable) -> Sequence[str]:
-    if own.unedited is not None:
-        return own.unedited.headings
-    with suppress(InputError):
-        return headings(own.file.content, TableOptions.from_text(own.options))
-    return ()
+def refusal(state: State) -> None:
+    """Why the table was not read and, where one click would mend that, the click."""
+    if (own := state.own) is None or (refused := own.refusal) is None:
+        return
+    if not refused.labels:
+        st.error(display.plain(refused.message))
+        if refused.passing and st.button("Try again"):
+            state.try_again()
+            st.rerun()
+        return
+    st.info(f"Which column of {display.plain(own.file.name)} holds the classes to predict?")
+    with st.container(horizontal=True):
+        for name in refused.labels:
+            if st.button(display.plain(name), f"label is {name}"):
+                state.read_with("label", name)
+                st.rerun()
 
 
 def controls(
@@ -56,7 +59,7 @@ def controls(
     chosen: dict[str, str],
     store: Callable[[str, str], None],
     needed: bool,
-    find_columns: Callable[[], Sequence[str]] = tuple,
+    columns: Sequence[str] = (),
 ) -> None:
     """Folded away, until they are `needed` because the file could not be read."""
     if needed:
@@ -64,7 +67,7 @@ def controls(
     folded = st.expander("Change how it is read", key=key, on_change="rerun")
     if not folded.open:
         return
-    columns, texts = find_columns(), GUESS.to_text() | chosen
+    texts = GUESS.to_text() | chosen
     with folded, st.grid(4, min_column_width=190):
         for name in names:
             option, change = TableOptions.declared()[name], partial(store, name)

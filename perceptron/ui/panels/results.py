@@ -10,6 +10,7 @@ from perceptron.analysis.separability import Separator, find_separator
 from perceptron.charts.grids import confusion_matrix
 from perceptron.core.formatting import counted, percent
 from perceptron.core.options import Names
+from perceptron.core.progress import Progress
 from perceptron.core.settings import Settings
 from perceptron.experiment.metrics import Score
 from perceptron.experiment.result import Result
@@ -18,7 +19,9 @@ from perceptron.report import pictures, tables, words
 from perceptron.ui import components, display, navigation
 from perceptron.ui.state import widgets
 from perceptron.ui.state.state import State
-from perceptron.ui.work.compute import compute, trained
+from perceptron.ui.work.compute import about, trained
+
+_PACK_BYTES = 150e6  # the chart exporter
 
 
 def result_of(state: State) -> Result:
@@ -26,9 +29,7 @@ def result_of(state: State) -> Result:
 
 
 def bayes_score(result: Result) -> Score:
-    return compute(
-        "Scoring Naive Bayes", (result.data.digest, result.settings), lambda _: result.bayes_score
-    )
+    return about("Scoring Naive Bayes", result, lambda _: result.bayes_score, passes=2)
 
 
 def accuracies(result: Result) -> Any:
@@ -95,8 +96,7 @@ def listed_rows(state: State, result: Result) -> None:
 def advice(state: State, result: Result) -> None:
     if not needs_advice(result):
         return
-    key = (result.data.digest, result.settings)
-    found = compute("Looking for what would help", key, partial(advise, result))
+    found = about("Looking for what would help", result, partial(advise, result), passes=500)
     st.warning(display.plain(words.little_better(result, found)))
     if found.changes:
         st.button(
@@ -115,10 +115,10 @@ def source_code(settings: Settings) -> None:
 
 
 def separator_of(result: Result) -> Separator | None:
-    key = (result.data.digest, result.settings)
-    return compute(
-        "Solving the linear program", key, lambda _: find_separator(result.problem, result.weights)
-    )
+    def solve(_: Progress) -> Separator | None:
+        return find_separator(result.problem, result.weights)
+
+    return about("Solving the linear program", result, solve, passes=2000)
 
 
 def needs_two_classes(state: State, what: str) -> bool:
@@ -142,8 +142,13 @@ def pack_button(state: State, result: Result) -> None:
         from perceptron.report.pack import pack, zipped  # loads a JavaScript engine
 
         address = navigation.address(state)
-        key = (result.data.digest, result.settings, address)
-        return compute("Packing", key, lambda _: zipped(pack(result, address)))
+
+        def work(progress: Progress) -> bytes:
+            rows = len(result.train_predicted) + len(result.test_predicted)
+            progress.expect(2, _PACK_BYTES + 400 * rows)
+            return zipped(pack(result, address))
+
+        return about("Packing", result, work, address)
 
     components.download_button(
         "Download the results pack",

@@ -37,6 +37,8 @@ def show(state: State, page: str) -> None:
             st.caption("Your table is inside the link: whoever has the link has the table.")
         elif "fingerprint" in query:
             st.caption("Your table is too big for a link, so send its file along with it.")
+        if "test" in query:
+            st.caption("The test table does not travel, so send its file along with the link.")
         if any(
             REFERENCE.fullmatch(query.get(name, "")) for name in (*link.INPUTS, "pinned", "edits")
         ):

@@ -13,7 +13,7 @@ from perceptron.ui.state.state import State
 
 
 def uploader(state: State) -> None:
-    label = "A table: delimited text under any name, xlsx or ARFF"
+    label = "A table: CSV or other text, xlsx, xls, ods or ARFF, also zipped"
     file_input.uploader(label, "table file", own.file if (own := state.own) else None, state.bring)
     if other := state.file("offered"):
         leave = display.plain(f"Leave the link's experiment, and use {other.name}")
@@ -55,3 +55,10 @@ def photo_set(state: State) -> None:
     state.start_with(OwnTable(File(data.name, to_csv(data)), EXACT))
     state.choose_preset("lab")
     st.rerun()
+
+
+def test_uploader(state: State) -> None:
+    label = "A separate test table, if you have one. All of the first table then trains"
+    file_input.uploader(label, "test file", state.file("test_upload"), state.bring_test)
+    if "test" in state.query and state.file("test_upload") is None:
+        st.button("Go on without the test table", on_click=state.bring_test, args=(None,))

@@ -7,22 +7,25 @@ from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
 from perceptron.core.dataset import Dataset
-from perceptron.core.errors import InputError
+from perceptron.core.errors import InputError, quoted
 from perceptron.core.options import Names
 from perceptron.core.recipe import Recipe
 from perceptron.core.settings import PRESETS, Settings
+from perceptron.core.table_options import GUESS
 from perceptron.sharing import link
 from perceptron.sharing.files import File, Files
 from perceptron.sharing.own_table import (
     OwnTable,
-    awaited_table,
+    Refusal,
     is_lab_table,
     own_table,
+    ways_to_read,
     why_no_table,
 )
 from perceptron.sources.generated import SHAPES, changes
 from perceptron.sources.tables import Table
 from perceptron.sources.tables.edits import Edits, can_edit
+from perceptron.ui.state import reading
 
 END = "end"  # as `position`: it stays at the end of whatever run comes
 _FOR_ALL_LETTERS = ("all-pairs", "best", "network")
@@ -33,6 +36,14 @@ class NoTableError(InputError):
     """The visitor has yet to bring the table."""
 
 
+class UnreadError(InputError):
+    """The visitor's table was refused."""
+
+
+class NoTestError(InputError):
+    """The link's test table is not at hand, or cannot be used."""
+
+
 class State:
     def __init__(self) -> None:
         self.query: dict[str, str] = {}  # as entered, valid or not
@@ -40,6 +51,8 @@ class State:
         self.files = Files()
         self._own: OwnTable | None = None  # the last one read, so that it is read only once
         self._own_before: dict[str, str] = {}  # for a return from built-in data
+        self._tested: tuple[Dataset, File, Dataset | Refusal] | None = None
+        self.held: dict[str, tuple[Any, Any]] = {}  # results too large for the shared cache
         self._pinned: tuple[str, State] | None = None
 
     def open(self, query: Mapping[str, str]) -> None:
@@ -85,7 +98,7 @@ class State:
             return None
         if self._pinned is None or self._pinned[0] != text:
             other = State()
-            other.files, other._own = self.files, self._own
+            other.files, other._own, other._tested = self.files, self._own, self._tested
             other.open(dict(parse_qsl(text, keep_blank_values=True)))
             self._pinned = text, other
         return self._pinned[1]
@@ -127,12 +140,12 @@ class State:
 
     @property
     def many_classes(self) -> bool:
-        return "pair" in self.query or len(self.names("classes") or self.data.classes) != 2
+        return "pair" in self.query or len(self.names("classes") or self.training_data.classes) != 2
 
     @property
     def pair(self) -> tuple[str, str]:
         """The two chosen classes or, of more, the two to come back to."""
-        known, chosen = self.data.classes, self.names("classes")
+        known, chosen = self.training_data.classes, self.names("classes")
         wanted = chosen if len(chosen) == 2 else self.names("pair") or chosen
         found = [name for name in wanted if name in known]
         plus, minus, *_ = [*found, *(name for name in known[:4] if name not in found)]
@@ -148,23 +161,59 @@ class State:
 
     @property
     def own(self) -> OwnTable | None:
-        self._own = own_table(self.query, self.files, self._own)
+        own = own_table(self.query, self.files, self._own)
+        if own is not self._own:
+            self._let_go()
+            self._own = own and reading.read(own)
         return self._own
 
+    def _let_go(self) -> None:
+        """Before another table is read, so that the two are not in memory together."""
+        self._own = self._tested = None
+        self.held.clear()
+
+    def try_again(self) -> None:
+        if own := self._own:
+            self.revise(OwnTable(own.file, own.options, own.edits))
+
     @property
-    def data(self) -> Dataset:
+    def owner(self) -> object:
+        """What is computed from a visitor's own things is kept only as long as this lives."""
+        return self._own or (self if self.files or self.query.get("edits") else None)
+
+    @property
+    def training_data(self) -> Dataset:
         if self.query["data"] != link.OWN:
             return link.built_in_data(self.query, self.get("edits"))
         if (own := self.own) is None:
             raise NoTableError(why_no_table(self.query, self.files))
         if own.data is None:
-            raise InputError(own.error)
+            raise UnreadError(own.error)
         return own.data
+
+    @property
+    def data(self) -> Dataset:
+        data = self.training_data
+        if "test" not in self.query:
+            return data
+        if (file := self.file("test_upload")) is None:
+            name = quoted(self.query["test"])
+            raise NoTestError(f"This experiment is tested on the file {name}. Upload it.")
+        if self._tested is None or self._tested[:2] != (data, file):
+            self._tested = None
+            self._tested = data, file, reading.with_test(data, file)
+        if isinstance(tested := self._tested[2], Refusal):
+            self._tested = None if tested.passing else self._tested
+            raise NoTestError(tested.message)
+        return tested
+
+    def bring_test(self, file: File | None) -> None:
+        self.change(test=file.name if file else "", test_upload=file or "", position="")
 
     @property
     def data_if_any(self) -> Dataset | None:
         with suppress(InputError):
-            return self.data
+            return self.training_data
         return None
 
     @property
@@ -208,10 +257,28 @@ class State:
             self.files.add(file)
         elif self.own is not None or "fingerprint" not in self.query:
             self.start_with(OwnTable(file, {}))
-        elif own := awaited_table(self.query, self.files, file):
-            self._set_data(self._take(own), position=self.get("position"))
         else:
-            self.change(offered=file)
+            self._offer(file)
+
+    def _offer(self, file: File) -> None:
+        for own in map(reading.read, ways_to_read(self.query, self.files, file)):
+            waits = own.refusal is not None and own.refusal.passing
+            if waits or (own.data and own.data.fingerprint == self.query["fingerprint"]):
+                self._set_data(self._take(own) | self._test_file, position=self.get("position"))
+                return
+        self.change(offered=file)
+
+    @property
+    def _test_file(self) -> dict[str, str]:
+        return {name: self.query[name] for name in link.TEST if name in self.query}
+
+    def read_with(self, name: str, text: str) -> None:
+        """Changes one reading option."""
+        if own := self.own:
+            options = {key: each for key, each in own.shown_options.items() if key != name}
+            changed = {} if text == GUESS.to_text()[name] else {name: text}
+            unread, own = OwnTable(own.file, options | changed, own.edits), None
+            self.revise(unread)
 
     def start_with(self, own: OwnTable) -> None:
         self._start_afresh(self._take(own))
@@ -219,8 +286,8 @@ class State:
     def revise(self, own: OwnTable) -> None:
         """The same table, edited or read another way. Settings stay where they still fit."""
         untouched = self.data_if_any is None and self.preset == "table"
-        self._set_data(self._take(own))
-        if untouched and own.data is not None and is_lab_table(own.data):
+        self._set_data(self._take(own) | self._test_file)
+        if untouched and (data := self.data_if_any) and is_lab_table(data):
             self.choose_preset("lab")
         self._keep_what_fits()
 
@@ -233,9 +300,10 @@ class State:
             self.change(features=(), weights=())
 
     def _take(self, own: OwnTable) -> dict[str, str]:
-        self._own = own
+        self._let_go()
+        self._own = reading.read(own)
         self.files.add(own.file)
-        return own.parameters()
+        return self._own.parameters()
 
     def _set_data(self, about: dict[str, str], position: str = "") -> None:
         self.change(**dict.fromkeys(link.about_data(self.query), "") | about, position=position)

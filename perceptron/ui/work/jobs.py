@@ -1,24 +1,51 @@
-"""Work that visitors share: cached by size, computed once, and stopped when nobody waits for it."""
+"""Work that visitors share: cached, computed once, queued by weight, and stopped if unwanted.
+
+Work starts in its visitor's own thread. If it then says, through `Progress.expect`, that it is more
+than light, it starts again in a queue. So no caller has to know what its work will cost.
+"""
 
 import os
 import sys
 import threading
 import time
+import weakref
 from collections.abc import Callable, Hashable
-from concurrent.futures import Future, wait
-from contextlib import suppress
-from dataclasses import dataclass, field
-from typing import Any, TypeVar, cast
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, NamedTuple, TypeVar, cast
 
 from cachetools import LRUCache
 
-from perceptron.core.progress import Progress
+from perceptron.core.errors import BusyError
+from perceptron.core.progress import CancelledError, Progress
+from perceptron.ui.work.memory import MB, Memory, hand_back, sessions
 
 T = TypeVar("T")
 
+MOST_QUEUED = 200  # in each queue
 _ENTRY_BYTES = 8_000  # the key and the small objects round the arrays
-_FIRST_POLL_SECONDS, _POLL_SECONDS = 0.006, 0.1
-_LONG_SECONDS = 0.25
+_POLL_SECONDS = 0.1
+_LIGHT, _SHORT, _HEAVY = range(3)
+_LIMITS = {_LIGHT: (0.02, 4 * MB), _SHORT: (1.0, 40 * MB)}  # seconds and bytes
+
+
+class Status(NamedTuple):
+    seconds: float  # waited so far
+    ahead: int  # jobs before this one
+    done: float
+
+
+class _HeavierError(CancelledError):
+    def __init__(self, weight: int) -> None:
+        self.weight = weight
+
+
+@dataclass(eq=False)
+class _Job:
+    progress: Progress
+    outcome: Future[Any]
+    waiting: int = 0
 
 
 def size_of(value: object) -> int:
@@ -29,69 +56,122 @@ def size_of(value: object) -> int:
     return len(value) if isinstance(value, bytes | str) else int(getattr(value, "nbytes", 100))
 
 
-def _give_way(worker: threading.Thread) -> None:
-    """A long run yields the processor to everyone's quick ones. Only Linux ranks single threads."""
-    if sys.platform == "linux" and worker.is_alive() and worker.native_id:
-        with suppress(OSError):
-            os.setpriority(os.PRIO_PROCESS, worker.native_id, 10)
-
-
-@dataclass
-class _Job:
-    progress: Progress = field(default_factory=Progress)
-    outcome: Future[Any] = field(default_factory=Future)
-    waiting: int = 0
+def _give_way() -> None:
+    """Heavy work yields the processor to everyone's pages. Only Linux ranks single threads."""
+    if sys.platform == "linux":
+        os.nice(10)
 
 
 class Jobs:
-    def __init__(self, cache_bytes: int) -> None:
+    def __init__(self, memory: Memory) -> None:
+        self.memory = memory
         self.cache: LRUCache[Hashable, Any] = LRUCache(
-            cache_bytes, lambda value: size_of(value) + _ENTRY_BYTES
+            memory.budget // 16, lambda value: size_of(value) + _ENTRY_BYTES
         )
-        self._running: dict[Hashable, _Job] = {}
+        # With one heavy job at a time, the memory that is free when it asks stays free for it.
+        self._workers = {
+            _SHORT: ThreadPoolExecutor(1, "short"),
+            _HEAVY: ThreadPoolExecutor(1, "heavy", _give_way),
+        }
+        self._queues: dict[int, dict[Hashable, _Job]] = {_SHORT: {}, _HEAVY: {}}
+        self._owners: dict[Hashable, weakref.ref[Any]] = {}
         self._lock = threading.Lock()
 
     def get(
-        self, key: Hashable, work: Callable[[Progress], T], waiting: Callable[[float, float], None]
+        self,
+        key: Hashable,
+        work: Callable[[Progress], T],
+        waiting: Callable[[Status], None],
+        owner: object = None,
+        keep: bool = True,
     ) -> T:
-        """`waiting` gets the seconds waited and the share done. It gives up by raising."""
+        """`waiting` gives up by raising. A value stays cached only while its `owner` lives."""
         with self._lock:
             if key in self.cache:
                 return cast(T, self.cache[key])
-            job = self._running.get(key)
-            is_new = job is None
-            job = self._running[key] = job or _Job()
-            job.waiting += 1
-        try:
-            worker = threading.Thread(target=self._work, args=(key, job, work), daemon=True)
-            if is_new:
-                worker.start()
-            start, patience = time.monotonic(), _FIRST_POLL_SECONDS
-            while not wait([job.outcome], patience).done:
-                patience = _POLL_SECONDS
-                if time.monotonic() - start > _LONG_SECONDS:
-                    _give_way(worker)
-                waiting(time.monotonic() - start, job.progress.done)
-            return cast(T, job.outcome.result())
-        finally:
+            weight = next((each for each, jobs in self._queues.items() if key in jobs), _LIGHT)
+        while True:
+            try:
+                if weight == _LIGHT:
+                    value = work(Progress(admit=partial(self._admit, _LIGHT)))
+                else:
+                    value = self._queued(weight, key, work, waiting)
+                break
+            except _HeavierError as heavier:
+                weight = heavier.weight
+        if keep and self.fits(value):
             with self._lock:
-                job.waiting -= 1
-                if not job.waiting:
-                    job.progress.cancel()
-                    del self._running[key]
+                self.cache[key] = value
+                if owner is not None:
+                    self._owners[key] = weakref.ref(owner)
+        return value
 
     def fits(self, value: object) -> bool:
         """One huge result must not push out everyone else's."""
         return size_of(value) <= self.cache.maxsize // 4
 
-    def _work(self, key: Hashable, job: _Job, work: Callable[[Progress], Any]) -> None:
+    def _admit(self, weight: int, seconds: float, nbytes: float) -> None:
+        fitting = (
+            each for each, most in _LIMITS.items() if seconds <= most[0] and nbytes <= most[1]
+        )
+        if (needed := next(fitting, _HEAVY)) > weight:
+            self.memory.check_could_fit(nbytes)
+            raise _HeavierError(needed)
+        if weight == _HEAVY:
+            self.make_room(nbytes)
+
+    def make_room(self, nbytes: float) -> None:
+        """Raises InputError if there is not that much."""
+        self.memory.check_could_fit(nbytes)
+        if nbytes > self.memory.free:
+            sessions(close_departed=True)
+            self.sweep()
+            self.memory.check_fits_now(nbytes)
+
+    def sweep(self) -> None:
+        hand_back()  # A departed visitor's session is a reference cycle.
+        if self.drop_orphans():
+            hand_back()
+
+    def drop_orphans(self) -> bool:
+        """Reading an entry would count as using it, so the owners are kept apart."""
+        with self._lock:
+            self._owners = {key: owner for key, owner in self._owners.items() if key in self.cache}
+            orphans = [key for key, owner in self._owners.items() if owner() is None]
+            for key in orphans:
+                del self.cache[key]
+        return bool(orphans)
+
+    def _queued(
+        self,
+        weight: int,
+        key: Hashable,
+        work: Callable[[Progress], T],
+        waiting: Callable[[Status], None],
+    ) -> T:
+        queue, start = self._queues[weight], time.monotonic()
+        with self._lock:
+            if key not in queue:
+                if len(queue) >= MOST_QUEUED:
+                    raise BusyError(
+                        f"{MOST_QUEUED} others are waiting for this server. Try again later."
+                    )
+                progress = Progress(admit=partial(self._admit, weight))
+                queue[key] = _Job(progress, self._workers[weight].submit(work, progress))
+            job = queue[key]
+            job.waiting += 1
         try:
-            value = work(job.progress)
+            waiting(Status(0, 0, 0))
+            while not wait([job.outcome], _POLL_SECONDS).done:
+                with self._lock:
+                    before = list(queue.values())[: list(queue).index(key)]
+                ahead = sum(not each.outcome.done() for each in before)
+                waiting(Status(time.monotonic() - start, ahead, job.progress.done))
+            return cast(T, job.outcome.result())
+        finally:
             with self._lock:
-                job.progress.advance()  # raises if the work was cut off
-                if self.fits(value):
-                    self.cache[key] = value
-        except Exception as error:
-            job.outcome.set_exception(error)
-        else:
-            job.outcome.set_result(value)
+                job.waiting -= 1
+                if not job.waiting:
+                    job.outcome.cancel()
+                    job.progress.cancel()
+                    del queue[key]

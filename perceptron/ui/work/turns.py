@@ -8,11 +8,8 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from perceptron.core.progress import Progress
-
 _LONGEST_WAIT = 0.5  # seconds; after that a page is drawn out of turn
-_LONGEST_IN_THE_QUEUE = 30
-_turn, _queue = threading.Lock(), threading.Lock()
+_turn = threading.Lock()
 _mine = threading.local()
 
 
@@ -30,15 +27,3 @@ def step_aside() -> None:
     if getattr(_mine, "held", False):
         _mine.held = False
         _turn.release()
-
-
-@contextmanager
-def queueing(progress: Progress) -> Iterator[None]:
-    """For a study of hundreds of small runs. Side by side, they spend their time on the GIL."""
-    held = _queue.acquire(timeout=_LONGEST_IN_THE_QUEUE)
-    try:
-        progress.advance()  # raises if its visitor has moved on
-        yield
-    finally:
-        if held:
-            _queue.release()

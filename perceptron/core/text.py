@@ -1,0 +1,31 @@
+"""Bytes into text."""
+
+import chardet
+
+from perceptron.core.errors import InputError
+
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_WINDOWS = ("cp1252", "cp1257", "cp1250", "cp1251")
+
+
+def find_encoding(content: bytes, likely: str = "auto") -> str:
+    """`likely` is that of a file from the same source, which a few lines may not reveal."""
+    candidates = (*_UNICODE, *(_WINDOWS if likely == "auto" else [likely]))
+    found = chardet.detect(
+        content,
+        max_bytes=len(content) + 1,
+        include_encodings=candidates,
+        compat_names=False,
+        no_match_encoding=candidates[len(_UNICODE)],
+    )
+    return found["encoding"] or "utf-8"
+
+
+def decode(content: bytes, encoding: str = "") -> str:
+    encoding = encoding or find_encoding(content)
+    try:
+        return content.decode(encoding).replace("\ufeff", "")
+    except UnicodeError:
+        raise InputError(
+            f"This file is not {encoding} text. Save it with the encoding UTF-8."
+        ) from None

@@ -1,0 +1,236 @@
+"""Rows to classify or to test on. They are read as the training table was, and teach it nothing."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import product
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from perceptron.core.arrays import Floats
+from perceptron.core.dataset import MAX_CLASSES, Column, Dataset, find_name, folded
+from perceptron.core.errors import InputError, listed, quoted
+from perceptron.core.formatting import counted
+from perceptron.core.numbers import spell
+from perceptron.core.progress import Progress
+from perceptron.core.table_options import GUESS, TableOptions
+from perceptron.sources.tables.cells import Record, on_lines
+from perceptron.sources.tables.features import Feature, to_inputs
+from perceptron.sources.tables.fields import NA, NIL, NUMBER, WORD, Cell, Field
+from perceptron.sources.tables.layout import Layout, examples_only, read_layout
+from perceptron.sources.tables.roles import is_header, why_an_id
+
+
+class Unlabelled(NamedTuple):
+    given: dict[str, NDArray[np.object_]]  # every row as it was written, by heading
+    faults: NDArray[np.object_]  # for each row, why it cannot be answered, or ""
+    x: Floats  # the inputs of the rows with no fault
+    notes: tuple[str, ...]
+
+
+def read_unlabelled(
+    content: bytes,
+    data: Dataset,
+    all_features: Sequence[str] = (),
+    options: TableOptions = GUESS,
+    progress: Progress | None = None,
+) -> Unlabelled:
+    """`all_features` are those of the training table, if `data` has only some of them."""
+    record = Record(
+        replace(options, missing=(*data.notation.missing, *options.missing)), progress or Progress()
+    )
+    layout = read_layout(content, record, data.notation, partial(_is_header, data, all_features))
+    fields = _by_name(layout, data) or _by_position(layout, data, all_features, record)
+    faults = _faults(layout, fields, data)
+    record.progress.expect(nbytes=sum(70 * len(f.kinds) + 24 * len(f.codes) for f in layout.fields))
+    shown = {*fields, *layout.non_empty}
+    given = {
+        f.name: np.array(f.spellings, object)[f.codes]
+        for f in layout.fields
+        if f.heading or f in shown
+    }
+    return Unlabelled(
+        given,
+        faults,
+        _inputs(layout.without(faults != ""), fields, data, record),
+        tuple(record.notes),
+    )
+
+
+def read_test(source: Any, name: str, data: Dataset, progress: Progress | None = None) -> Dataset:
+    """`data` with a test table's rows after its own. `source` is bytes or a DataFrame."""
+    try:
+        return _read_test(source, name, data, progress)
+    except InputError as error:
+        raise InputError(f"The test table {quoted(name)}: {error}") from None
+
+
+def _read_test(source: Any, name: str, data: Dataset, progress: Progress | None) -> Dataset:
+    options = replace(data.read_with, sheet="", missing=data.notation.missing, encoding="auto")
+    record = Record(options, progress or Progress())
+    layout = read_layout(source, record, data.notation, partial(_is_header, data, ()))
+    layout = examples_only(layout, record) if isinstance(source, bytes) else layout
+    fields = _by_name(layout, data) or _by_position(layout, data, (), record)
+    spare = [field for field in layout.non_empty if field not in fields]
+    labels = [f for f in spare if folded(f.name) == folded(data.label)] or [
+        f for f in spare if _is_label(f, data)
+    ]
+    if len(labels) != 1:
+        raise InputError(f"It has no column {quoted(data.label)}, so it can only be classified.")
+    (label,) = labels
+    y = _places(label, data.classes, NA)[label.codes]
+    unknown = listed([label.text(code) or "empty" for code in np.unique(label.codes[y < 0])[:6]], 5)
+    if (y < 0).all():
+        raise InputError(f"Its labels ({unknown}) are none of the classes {listed(data.classes)}.")
+    record.leave_out(layout.lines[y < 0], f"no class that the training table has ({unknown})")
+    faults = _faults(layout, fields, data)
+    if len(faulty := np.flatnonzero((faults != "") & (y >= 0))):
+        raise InputError(f"Line {layout.lines[faulty[0]]}: {faults[faulty[0]]}")
+    x = _inputs(layout.without(y < 0), fields, data, record)
+    record.progress.expect(nbytes=data.x.nbytes + x.nbytes)
+    return data.with_test(name, x, y[y >= 0], record.notes)
+
+
+def _is_header(
+    data: Dataset, all_features: Sequence[str], cells: list[Cell], below: list[Field]
+) -> bool:
+    """There may be too few rows to judge by, but the training table says what data looks like."""
+    values = [*data.classes, *(name for column in data.columns for name in column.categories)]
+    texts, rows = [cell.text for cell in cells], len(below[0].codes)
+    if all(find_name(name, texts) is not None for name in data.features):
+        return any(cell.kind == WORD for cell in cells) or (rows > 0 and len(data.features) > 2)
+    if all(cell.kind != NUMBER for cell in cells):
+        words = [c.text for c in cells if c.kind == WORD and not re.match(r"[-+$€£]?\d", c.text)]
+        strangers = sum(find_name(word, values) is None for word in words)
+        return strangers > len(words) / 2 or any(
+            find_name(w, all_features) is not None for w in words
+        )
+    return rows >= 10 and is_header(cells, below)
+
+
+def _by_name(layout: Layout, data: Dataset) -> list[Field]:
+    """Each feature's field. Empty if the tables share no names."""
+    names = [field.name if field.heading else "" for field in layout.fields]
+    loose = {_letters(field.name): field for field in layout.fields if field.heading}
+    exact = dict(zip(names, layout.fields, strict=True))
+    found = {
+        name: f for name in data.features if (f := exact.get(name) or loose.get(_letters(name)))
+    }
+    if not found:
+        return []
+    found |= {field.name: field for field in layout.fields if not field.heading}  # blank in both
+    if absent := [name for name in data.features if name not in found]:
+        raise InputError(f"The table lacks the columns {listed(absent)}. It has {listed(names)}.")
+    return [found[name] for name in data.features]
+
+
+def _letters(name: str) -> str:
+    return re.sub(r"[\W_]", "", folded(name)) or name
+
+
+def _by_position(
+    layout: Layout, data: Dataset, all_features: Sequence[str], record: Record
+) -> list[Field]:
+    orders = [*([all_features] if set(data.features) <= set(all_features) else []), data.features]
+    for spare, order, fields in product(range(3), orders, (layout.non_empty, layout.fields)):
+        if len(fields) == len(order) + spare and (kept := _peel(fields, order, data)):
+            found = {name: kept[order.index(name)] for name in data.features}
+            if pairs := [f"{name} from {f.name}" for name, f in found.items() if name != f.name]:
+                record.note(f"Columns were matched by position: {listed(pairs, 8)}.")
+            return list(found.values())
+    numbered = {field.name: field for field in layout.fields}
+    if {*data.features, data.label} <= numbered.keys():  # Neither table has a header.
+        return [numbered[name] for name in data.features]
+    widths = " or ".join(dict.fromkeys(str(len(order)) for order in orders))
+    raise InputError(
+        f"The rows have {counted(len(layout.non_empty), 'value')}, but the model needs {widths}: "
+        f"{listed(list(orders[0]))}. Give just those, or add a header with these names."
+    )
+
+
+def _peel(fields: list[Field], names: Sequence[str], data: Dataset) -> list[Field]:
+    """Without a label at an end, and an id in front. Empty if there is not just one way."""
+    first, ways = fields[0], []
+    counts_up = len(first.codes) > 1 and np.array_equal(
+        first.numbers[first.codes], np.arange(len(first.codes)) + 1
+    )
+    names_rows = not first.is_numeric and len(first.values) == len(first.codes)
+    has_id = counts_up or names_rows or bool(first.filled and why_an_id(first, fields))
+    for start in range(len(fields) - len(names) + 1):
+        extra = fields[:start] + fields[start + len(names) :]
+        if all(_is_label(field, data) or (field is first and has_id) for field in extra):
+            ways.append(fields[start : start + len(names)])
+    if len(ways) > 1:  # Training data with no header says where its features stood.
+        ways = [way for way in ways if [f"column {f.number}" for f in way] == list(names)]
+    return ways[0] if len(ways) == 1 else []
+
+
+def _is_label(field: Field, data: Dataset) -> bool:
+    held = field.held(NIL)
+    return len(held) <= 3 * MAX_CLASSES and bool(
+        (_places(field, data.classes, NIL)[held] >= 0).all()
+    )
+
+
+def _places(field: Field, names: Sequence[str], lowest_kind: int) -> Any:
+    """Each different cell's place among the names, or -1. Some test files add a full stop."""
+    places = np.full(len(field.kinds), -1)
+    known = {folded(name): i for i, name in enumerate(names)} | {
+        name: i for i, name in enumerate(names)
+    }
+    for code in field.held(lowest_kind):
+        text = field.text(code)
+        spellings = (
+            text,
+            folded(text),
+            spell(field.numbers[code]) if field.kinds[code] == NUMBER else text.removesuffix("."),
+        )
+        places[code] = next((known[each] for each in spellings if each in known), -1)
+    return places
+
+
+def _missing(field: Field, column: Column) -> Any:
+    return field.kinds <= (NA if column.categories else NIL)
+
+
+def _faults(layout: Layout, fields: list[Field], data: Dataset) -> NDArray[np.object_]:
+    """Each row's first."""
+    faults, columns = (
+        np.full(len(layout.lines), "", object),
+        dict(zip(fields, data.columns, strict=True)),
+    )
+    for field, column in reversed(columns.items()):
+        sound = column.allows(field.numbers) | (_missing(field, column) & (not data.built_in))
+        if not column.categories and not sound[field.counts > 0].all():
+            rows = np.flatnonzero(~sound[field.codes])
+            faults[rows] = [column.refusal(field.text(code)) for code in field.codes[rows]]
+    faults[layout.rows_where(lambda field: _missing(field, columns[field]), fields)] = (
+        "It has no values."
+    )
+    for row in np.flatnonzero(~layout.fitting):
+        cells = counted(layout.widths[row], "cell")
+        faults[row] = f"Line {layout.lines[row]} has {cells}, not {len(layout.fields)}."
+    return faults
+
+
+def _inputs(layout: Layout, fields: list[Field], data: Dataset, record: Record) -> Floats:
+    features = []
+    for field, column in zip(
+        (layout.fields[f.number - 1] for f in fields), data.columns, strict=True
+    ):
+        if (missing := _missing(field, column))[field.counts > 0].any():
+            where = on_lines(layout.lines[missing[field.codes]])
+            record.note(f"{quoted(column.name)} is missing on {where}.")
+        values = _places(field, column.categories, NIL) if column.categories else field.numbers
+        if column.categories and (
+            new := [field.text(c) for c in field.held(NIL)[:200] if values[c] < 0]
+        ):
+            record.note(
+                f"{quoted(column.name)} has values that training did not, "
+                f"which count as missing: {listed(new, 10)}."
+            )
+        features.append(Feature(column, values, field.codes))
+    return to_inputs(features, len(layout.lines), record.progress)
