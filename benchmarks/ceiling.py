@@ -75,7 +75,7 @@ def _visits() -> dict[str, list[Visit]]:
 
 async def _storm(server: Server, visits: dict[str, list[Visit]]) -> Row:
     served: Counter[str] = Counter()
-    faults, light, memory = [], [], [server.megabytes]
+    faults, light, memory = list[str](), list[float](), [server.megabytes]
 
     async def attend(kind: str, visit: Visit) -> None:
         async with visiting(server, patience=900) as visitor:

@@ -1,11 +1,13 @@
-"""A lecture hall on one server: latency with 60 visitors, and memory over 10,000 reruns."""
+"""A lecture hall: latency with hundreds of visitors, and memory over 10,000 reruns."""
 
 import asyncio
 import random
 import string
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
+from urllib.parse import urlencode
 
 import numpy as np
 
@@ -14,11 +16,23 @@ from benchmarks.timing import Row
 from benchmarks.visitor import Visitor, visiting
 from perceptron import Settings, load, run
 from perceptron.core.formatting import percent
+from perceptron.sharing.lessons import lesson_files, read_lesson
 
-VISITORS, PAUSE, SECONDS = 60, 2.0, 40
+SECONDS, ARRIVING_SECONDS = 40, 10
 RERUNS, RERUNNERS = 10_000, 4
 WITH_ETA = ("", "compare", "classify", "steps", "bayes", "alphabet")
 PAGES = (*WITH_ETA, "check", "data", "lessons")
+
+
+class Hall(NamedTuple):
+    name: str
+    visitors: int
+    pause: float  # seconds from one of a visitor's actions to the next
+    pages: tuple[str, ...]
+
+
+HALLS = (Hall("on Train", 300, 3.0, ("",)), Hall("on every page", 200, 2.0, PAGES))
+LESSONS = [read_lesson(name) for name in lesson_files()]
 
 
 @dataclass
@@ -37,78 +51,73 @@ class Log:
         )
 
 
-async def _act(visitor: Visitor, chance: random.Random, values: dict[str, Any]) -> float:
+async def _act(
+    visitor: Visitor, chance: random.Random, values: dict[str, Any], pages: tuple[str, ...] = PAGES
+) -> float:
     """One time in three, turn the page; otherwise try an eta that nobody has, or just rerun."""
-    if chance.random() < 1 / 3:
-        return await visitor.open(chance.choice(PAGES))
+    if "lesson=" in visitor.query:  # Back to the visitor's own experiment.
+        return await visitor.open(chance.choice(pages), urlencode(values or {"seed": 0}))
+    if len(pages) > 1 and chance.random() < 1 / 3:
+        return await visitor.open(chance.choice(pages))
+    if visitor.page == "lessons":
+        lesson = chance.choice(LESSONS)
+        part = chance.randrange(len(lesson.parts))
+        page = lesson.parts[part].page.replace("train", "")
+        return await visitor.open(page, urlencode(lesson.query(part)))
     if visitor.page not in WITH_ETA:
         return await visitor.open(visitor.page)
     values["eta"] = chance.uniform(0.01, 1)
     return await visitor.change("eta", double_value=values["eta"])
 
 
-async def _student(server: Server, seed: int, log: Log) -> None:
+async def _student(server: Server, hall: Hall, seed: int, log: Log) -> None:
     chance = random.Random(seed)
     values: dict[str, Any] = {
         "classes": ",".join(chance.sample(string.ascii_uppercase, 2)),
         "seed": seed,
     }
-    await asyncio.sleep(chance.uniform(0, PAUSE))
+    await asyncio.sleep(chance.uniform(0, ARRIVING_SECONDS))
     async with visiting(server) as visitor:
-        query = "&".join(f"{name}={value}" for name, value in values.items())
-        for turn in range(int(SECONDS / PAUSE)):
-            took = await (
-                _act(visitor, chance, values) if turn else visitor.open(chance.choice(PAGES), query)
-            )
+        for turn in range(int(SECONDS / hall.pause)):
+            if turn:
+                took = await _act(visitor, chance, values, hall.pages)
+            else:
+                took = await visitor.open(chance.choice(hall.pages), urlencode(values))
             log.seconds.append((visitor.page, took))
-            if visitor.page == "":
+            if visitor.page == "" and "lesson=" not in visitor.query:
                 log.shown.append((dict(values), visitor.figures.get("Test accuracy")))
-            await asyncio.sleep(max(0, PAUSE - took))
+            await asyncio.sleep(max(0, hall.pause - took))
         log.errors += visitor.errors
 
 
-async def _run_best(server: Server, times: list[float]) -> None:
-    """Back to back, with a new seed each time, until cancelled."""
-    async with visiting(server) as visitor:
-        await visitor.open("", "preset=best")
-        while True:
-            times.append(await visitor.change("seed", double_value=len(times) + 1))
-
-
 async def _warm_up(server: Server) -> None:
+    """As a lecturer would before class: the loops compile on first use."""
     async with visiting(server) as visitor:
         for page in PAGES:
             await visitor.open(page)
+        for lesson in LESSONS:
+            for place, part in enumerate(lesson.parts):
+                await visitor.open(part.page.replace("train", ""), urlencode(lesson.query(place)))
 
 
-async def _lecture(server: Server, with_best: bool) -> Row:
-    log, best_times = Log(), list[float]()
-    best = asyncio.create_task(_run_best(server, best_times)) if with_best else None
-    cpu = server.cpu_seconds
+async def _lecture(servers: Sequence[Server], hall: Hall) -> Row:
+    log, cpu = Log(), sum(server.cpu_seconds for server in servers)
     await asyncio.gather(
-        *(_student(server, VISITORS * with_best + i, log) for i in range(VISITORS))
+        *(_student(servers[i % len(servers)], hall, i, log) for i in range(hall.visitors))
     )
-    cpu = (server.cpu_seconds - cpu) / len(log.seconds)
-    if best:
-        best.cancel()
+    cpu = (sum(server.cpu_seconds for server in servers) - cpu) / len(log.seconds)
     times = [took for _, took in log.seconds]
-    slowest = max(
-        PAGES, key=lambda page: np.median([took for name, took in log.seconds if name == page])
-    )
-    others = np.percentile([took for name, took in log.seconds if name != slowest], 95)
+    by_page = {page: [took for name, took in log.seconds if name == page] for page in hall.pages}
+    slowest = max(hall.pages, key=lambda page: np.percentile(by_page[page], 95))
     remark = (
-        f"median {np.median(times) * 1000:.0f} ms, "
-        f"slowest page /{slowest}, p95 of the others {others * 1000:.0f} ms; "
-        f"{len(log.errors)} errors in "
-        f"{len(times):,} reruns; {log.wrong_numbers()} of {len(log.shown)} "
-        f"accuracies wrong; {server.megabytes:.0f} MB; "
-        + (
-            f"each `best` took {np.median(best_times):.1f} s"
-            if best
-            else f"{cpu * 1000:.0f} ms of CPU a rerun"
-        )
+        f"median {np.median(times) * 1000:.0f} ms; slowest page /{slowest}, with a p95 of "
+        f"{np.percentile(by_page[slowest], 95) * 1000:.0f} ms; {len(log.errors)} errors in "
+        f"{len(times):,} reruns; {log.wrong_numbers()} of {len(log.shown):,} accuracies wrong; "
+        f"{sum(server.megabytes for server in servers):.0f} MB; {cpu * 1000:.1f} ms of CPU a rerun"
     )
-    crowd = f"{VISITORS} visitors" + ", and one running `best`" * with_best
+    crowd = (
+        f"{hall.visitors} visitors {hall.name}, every {hall.pause:g} s; processes: {len(servers)}"
+    )
     return Row("Lecture hall, p95", "page", crowd, float(np.percentile(times, 95)), remark=remark)
 
 
@@ -155,11 +164,18 @@ async def _soak(server: Server) -> Row:
     )
 
 
+def lecture(hall: Hall, processes: int) -> Row:
+    with ExitStack() as stack:
+        servers = [stack.enter_context(serving()) for _ in range(processes)]
+        for server in servers:
+            asyncio.run(_warm_up(server))
+        return asyncio.run(_lecture(servers, hall))
+
+
 def rows() -> Iterator[Row]:
-    with serving() as server:
-        asyncio.run(_warm_up(server))
-        yield asyncio.run(_lecture(server, with_best=False))
-        yield asyncio.run(_lecture(server, with_best=True))
+    for hall in HALLS:
+        for processes in (1, 2):
+            yield lecture(hall, processes)
 
 
 def memory_rows() -> Iterator[Row]:

@@ -20,9 +20,7 @@ MOST_WIRES = 21
 
 def draw(state: State) -> None:
     result = results.result_of(state)
-    display.title(words.headline(result), words.setup(result))
-    if not result.data.built_in:
-        display.caption(words.how_read(result.data))
+    display.title(words.headline(result), f"{words.setup(result)} {words.how_read(result.data)}")
     with results.accuracies(result), st.container(horizontal=True, width="content"):
         if not state.presenting:
             pinned.button(state)
@@ -36,8 +34,7 @@ def draw(state: State) -> None:
         explain(result)
     with display.chart_grid(len(result.classes)):
         the_run(state, result)
-    with st.container():
-        results.listed_rows(state, result)
+    results.listed_rows(state, result)
     details(result)
     results.source_code(result.settings)
 

@@ -49,6 +49,8 @@ def setup(result: Result) -> str:
 
 def how_read(data: Dataset) -> str:
     """What a reader of the figures must know about a user's table."""
+    if data.built_in:
+        return ""
     left_out = [note.partition(". Name it")[0].removesuffix(".") + "." for note in data.left_out]
     more = f" And {len(left_out) - 4} more." if len(left_out) > 4 else ""
     return f"The label is {quoted(data.label)}. {' '.join(left_out[:4])}{more}".strip()

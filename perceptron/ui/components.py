@@ -44,6 +44,8 @@ def download_button(label: str, name: str, make: Callable[[], bytes], **details:
 def keep_files_in_tab(state: State) -> None:
     """The tab keeps a copy of the link's files, and hands them back after a reload or a restart."""
     named = [text for text in state.query.values() if REFERENCE.fullmatch(text)]
+    if not named:
+        return
     held = [state.files[each] for each in named if each in state.files]
     data = {
         "visit": st.session_state.setdefault("visit", uuid.uuid4().hex),

@@ -70,8 +70,9 @@ def _arrow(table: Columns) -> Any:
 
 def _spec(chart: Chart) -> dict[str, Any]:
     spec, tables = chart.spec, chart.tables
-    if names := set(_RENUMBERED.findall(text := json.dumps(spec))):
-        spec = json.loads(_RENUMBERED.sub(rf'"\1{_JOINER}"', text))
+    worded = json.dumps([spec.get(part) for part in ("title", "params", "encoding")])
+    if names := set(_RENUMBERED.findall(worded)):
+        spec = json.loads(_RENUMBERED.sub(rf'"\1{_JOINER}"', json.dumps(spec)))
         tables = {
             name: {
                 key: [each + _JOINER if each in names else each for each in cells]

@@ -9,7 +9,6 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from perceptron.core.errors import BusyError, InputError
 from perceptron.report.web import text_of
-from perceptron.sharing import link
 from perceptron.ui import components, navigation
 from perceptron.ui.display import plain
 from perceptron.ui.panels import controls, lesson, reading, share, upload, welcome
@@ -28,15 +27,15 @@ def run() -> None:
     with taking_turn():
         st.set_page_config(page_title="Perceptron Lab", page_icon=welcome.MARK, layout="wide")
         state: State = st.session_state.setdefault("state", State())
-        STATUS_LINE.set(st.container(key="status").empty())
+        STATUS_LINE.set(st.empty())
         hear_changes()
         _follow_address(state)  # before the page turns, so that a turn is one step for Back
         name, page = navigation.current_page()
         styles = ["page.css", "present.css"] if state.presenting else ["page.css"]
         st.html(f"<style>{''.join(map(text_of, styles))}</style>")
         with st.container(key="unseen"):
-            components.keep_files_in_tab(state)
             _rerun_on_reconnecting()
+            components.keep_files_in_tab(state)
         _surround(state, name)
         _framed.set(state)
         try:
@@ -89,14 +88,10 @@ def guarded(state: State) -> Iterator[None]:
     except NoTableError as error:
         st.info(plain(str(error)))
         upload.uploader(state)
-        navigation.link_to(
-            "data", link.shortened(state.query), "Or paste, edit or photograph one on the Data page"
-        )
+        navigation.link_to("data", state.short, "Or paste, edit or photograph one on the Data page")
     except UnreadError:
         reading.refusal(state)
-        navigation.link_to(
-            "data", link.shortened(state.query), "Change how it is read, on the Data page"
-        )
+        navigation.link_to("data", state.short, "Change how it is read, on the Data page")
     except InputError as error:
         st.error(plain(str(error)))
         if isinstance(error, NoTestError):
@@ -115,7 +110,7 @@ def _follow_address(state: State) -> None:
     if not state.query or went_back or (query and "v" not in query):
         bare_playground = not query and (st.context.url or "").endswith("/steps")
         state.open(navigation.PLAYGROUND if bare_playground else query)
-    if query != (short := link.shortened(state.query)):
+    if query != (short := state.short):
         st.query_params.from_dict(short)
 
 

@@ -51,7 +51,7 @@ def current_page() -> tuple[str, st.Page]:
 
 def menu(state: State, current: str) -> None:
     """Streamlit's own menu drops the query, which is all that outlasts a restart."""
-    query, names = link.shortened(state.query), list(PAGES)
+    query, names = state.short, list(PAGES)
     untouched = query.keys() == {"v"}
     for name in names[:_IN_THE_BAR]:
         link_to(
@@ -71,7 +71,7 @@ def link_to(name: str, query: Mapping[str, str], label: str, **details: Any) -> 
 
 
 def go_to(name: str, state: State) -> None:
-    st.switch_page(st.session_state[_PAGES][name], query_params=link.shortened(state.query))
+    st.switch_page(st.session_state[_PAGES][name], query_params=state.short)
 
 
 def address(state: State) -> str:

@@ -4,7 +4,6 @@ import base64
 
 import streamlit as st
 
-from perceptron.sharing import link
 from perceptron.ui import navigation
 from perceptron.ui.state.state import State
 
@@ -38,6 +37,6 @@ def show(state: State) -> None:
             navigation.link_to(
                 "steps", navigation.PLAYGROUND, "Learn by playing", icon=":material/touch_app:"
             )
-            query = link.shortened(state.query)
+            query = state.short
             navigation.link_to("check", query, "Check homework", icon=":material/fact_check:")
             navigation.link_to("lessons", query, "Teach a class", icon=":material/school:")

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
@@ -32,6 +33,9 @@ _FOR_ALL_LETTERS = ("all-pairs", "best", "network")
 _OUTSIDE_PRESETS = ("classes", "features", "eta", "seed", "weights", "bayes")
 
 
+_parsed = lru_cache(1000)(Settings)  # A rerun asks many times.
+
+
 class NoTableError(InputError):
     """The visitor has yet to bring the table."""
 
@@ -53,6 +57,7 @@ class State:
         self._own_before: dict[str, str] = {}  # for a return from built-in data
         self._tested: tuple[Dataset, File, Dataset | Refusal] | None = None
         self.held: dict[str, tuple[Any, Any]] = {}  # results too large for the shared cache
+        self._short: tuple[dict[str, str], dict[str, str]] = {}, {}
         self._pinned: tuple[str, State] | None = None
 
     def open(self, query: Mapping[str, str]) -> None:
@@ -85,6 +90,13 @@ class State:
         self.files.forget_old([*self.query.values(), *self._own_before.values()])
 
     @property
+    def short(self) -> dict[str, str]:
+        """As the address bar and the menu's links have it."""
+        if self._short[0] != self.query:
+            self._short = dict(self.query), link.shortened(self.query)
+        return self._short[1]
+
+    @property
     def presenting(self) -> bool:
         return self.get("present") == "yes"
 
@@ -108,11 +120,11 @@ class State:
     @property
     def learner(self) -> Settings:
         """Enough of the settings to tell which are used, even while another is invalid."""
-        return Settings.from_text({name: self.query[name] for name in ("learner", "kernel")})
+        return _parsed(learner=self.query["learner"], kernel=self.query["kernel"])
 
     @property
     def settings(self) -> Settings:
-        return Settings.from_text(self.query)
+        return _parsed(**{name: self.query[name] for name in Settings.declared()})
 
     @property
     def preset(self) -> str | None:

@@ -9,7 +9,8 @@ export function drawNeuron(svg, { names, x, weights, sum, output, classes, colou
   const roomy = names.length <= 4;
   const gap = roomy ? 40 : 19;
   const height = gap * (names.length + 1) + (roomy ? 30 : 22);
-  const [inputX, sumX, stepX, outX] = [roomy ? 104 : 96, 0.6 * width, 0.77 * width, width - 24];
+  const letters = Math.min(Math.max(4, ...names.map((name) => name.length)), Math.floor(width / 30));
+  const [inputX, sumX, stepX, outX] = [56 + 6.8 * letters, 0.6 * width, 0.77 * width, width - 24];
   const middle = height / 2 + (roomy ? 5 : 9);
   const largest = Math.max(...weights.map(Math.abs)) || 1;
   const text = (at, y, words, more = {}) => shape("text", { x: at, y, "text-anchor": "middle", ...more }, words);
@@ -25,7 +26,7 @@ export function drawNeuron(svg, { names, x, weights, sum, output, classes, colou
     return [
       path,
       ...(value && x ? [shape("path", { ...wire, class: "flow", pathLength: 100, stroke: "currentColor", "stroke-width": 2 + thickness / 2 })] : []),
-      text(0, y + 4, name.length > 9 ? `${name.slice(0, 8)}…` : name, { "text-anchor": "start", class: "axis" }),
+      text(0, y + 4, name.length > letters ? `${name.slice(0, letters - 1)}…` : name, { "text-anchor": "start", class: "axis" }),
       text(inputX - 6, y + 4, value === undefined ? "" : short(value), { "text-anchor": "end" }),
       ...(roomy ? [text(inputX + 2, y > middle + 9 ? y + 19 : y - 9, `× ${short(w)}`, { "text-anchor": "start", class: "w" })] : []),
     ];
