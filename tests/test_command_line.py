@@ -1,11 +1,14 @@
 import json
+import os
 import subprocess
 import sys
+import time
 
 import pytest
 
-from perceptron import Settings, run
+from perceptron import Settings, __version__, load, run
 from perceptron.core.paths import APP_FOLDER
+from perceptron.terminal import showing
 
 
 def perceptron(*arguments):
@@ -71,3 +74,29 @@ def test_a_label_that_the_pipe_cannot_encode_is_escaped(tmp_path, monkeypatch):
     command = [sys.executable, "-m", "perceptron", "train", tmp_path / "t.csv"]
     done = subprocess.run(command, cwd=APP_FOLDER, capture_output=True, check=True)
     assert "a against kriauš\\u0117" in done.stdout.decode("cp1252")
+
+
+def test_the_version():
+    assert perceptron("--version").stdout == f"Perceptron Lab {__version__}\n"
+
+
+def test_a_test_file_scores_as_in_the_library(tmp_path):
+    frame, train, test = load("iris").to_frame(), tmp_path / "a.csv.gz", tmp_path / "b.ods"
+    frame[::2].to_csv(train, index=False)
+    frame[1::2].to_excel(test, index=False)
+    found = json.loads(perceptron("train", train, "--test", test, "--json").stdout)
+    assert found == run(load(train), test=test).to_dict()
+    assert (found["train_rows"], found["test_rows"]) == (75, 75)
+
+
+def test_only_a_terminal_sees_progress(monkeypatch, capsys):
+    with showing("Training"):
+        time.sleep(0.7)
+    assert not capsys.readouterr().err
+    screen, terminal = os.openpty()
+    with open(terminal, "w") as stderr:
+        monkeypatch.setattr(sys, "stderr", stderr)
+        with showing("Training") as progress:
+            progress.advance(0.4)
+            assert b"Training... 40%" in os.read(screen, 100)
+    os.close(screen)

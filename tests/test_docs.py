@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from perceptron import Settings
+from perceptron import Settings, load
 from perceptron.core.paths import APP_FOLDER
 from perceptron.core.settings import PRESETS
 from perceptron.sharing.link import open_link
@@ -31,6 +31,9 @@ def users_folder(tmp_path, monkeypatch):
     (tmp_path / "fruit.csv").write_text("\n".join(["hue,roundness,farm,picked,kind", *rows]))
     (tmp_path / "Data.txt").write_text("0.2,0.82,1\n0.4,0.85,1\n0.15,0.7,-1\n0.1,0.6,-1\n")
     (tmp_path / "apple.png").write_bytes(draw(*FRUIT[0]))
+    digits = load("digits").to_frame().iloc[:, ::-1]
+    for name, rows in (("mnist_train.csv", digits[:400]), ("mnist_test.csv", digits[400:500])):
+        rows.to_csv(tmp_path / name, index=False, header=False)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PYTHONPATH", str(APP_FOLDER))
 

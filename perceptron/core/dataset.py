@@ -28,8 +28,8 @@ _SMALLEST_PICTURE, _MNIST_SIDE = 8, 28
 
 
 def folded(name: str, space: str = "", case: bool = False) -> str:
-    """Without its spaces, its letter case, and the two ways in which Unicode can write ž."""
-    return space.join(unicodedata.normalize("NFC", name if case else name.casefold()).split())
+    """Without its spaces, its letter case, and the ways in which Unicode can write a letter."""
+    return space.join(unicodedata.normalize("NFKC", name if case else name.casefold()).split())
 
 
 def name_key(name: str) -> str | float:

@@ -17,8 +17,8 @@ from perceptron.experiment.result import Result
 from perceptron.learners.fitting import rule_of
 from perceptron.learners.linear import Knobs, Rule
 from perceptron.report import words
+from perceptron.sharing.edits import Edits, edited_rows
 from perceptron.sources.tables import Table
-from perceptron.sources.tables.edits import Edits, edited_rows
 
 MOST_POINTS = 2000
 _PATH_SIDE = 1000  # as in plane.js

@@ -21,7 +21,7 @@ from perceptron.sources.built_in import load_built_in
 from perceptron.sources.generated import SHAPES
 
 if TYPE_CHECKING:  # Reading tables needs Arrow, which built-in data does not.
-    from perceptron.sources.tables.edits import Edits
+    from perceptron.sharing.edits import Edits
 
 VERSION = "2"  # Format 1 writes every setting. Format 2 writes those that differ from a preset.
 OWN = "own"  # as `data`: the visitor's table
@@ -93,7 +93,7 @@ def pack_edits(edits: "Edits") -> str:
 
 
 def unpack_edits(packed: str) -> "Edits":
-    from perceptron.sources.tables.edits import read_edits
+    from perceptron.sharing.edits import read_edits
 
     return read_edits(unpack(packed)) if packed else {}
 
@@ -107,8 +107,8 @@ def built_in_data(query: Mapping[str, str], edits: str = "") -> Dataset:
 
 @lru_cache(32)
 def _edited(data: Dataset, edits: str) -> Dataset:
+    from perceptron.sharing.edits import apply_edits
     from perceptron.sources.tables import Table
-    from perceptron.sources.tables.edits import apply_edits
 
     return apply_edits(Table.of(data), unpack_edits(edits))
 

@@ -9,9 +9,9 @@ from perceptron.core.errors import BusyError, InputError, quoted
 from perceptron.core.progress import Progress
 from perceptron.core.table_options import TableOptions
 from perceptron.sharing import link
+from perceptron.sharing.edits import apply_edits
 from perceptron.sharing.files import File, Files
 from perceptron.sources.tables import CANONICAL, Table, read_table
-from perceptron.sources.tables.edits import apply_edits
 
 _LAB_ROWS = 1000
 EXACT = {"exact": "yes"}

@@ -113,10 +113,10 @@ class Tab:
         self.box(label).blur()
         self.settle()
 
-    def upload(self, name, content):
+    def upload(self, name, content, box=0):
         file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
-        self.page.locator("input[type=file]").first.set_input_files(file)
-        expect(self.page.get_by_test_id("stFileUploader").first).not_to_contain_text(name)
+        self.page.locator("input[type=file]").nth(box).set_input_files(file)
+        expect(self.page.get_by_test_id("stFileUploader").filter(has_text=name)).to_have_count(0)
         self.page.wait_for_timeout(300)
         self.settle()
 

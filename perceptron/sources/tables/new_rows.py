@@ -10,11 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from perceptron.core.arrays import Floats
-from perceptron.core.dataset import MAX_CLASSES, Column, Dataset, find_name, folded
+from perceptron.core.arrays import Floats, Ints
+from perceptron.core.dataset import MAX_CLASSES, Column, Dataset, find_name, folded, name_key
 from perceptron.core.errors import InputError, listed, quoted
 from perceptron.core.formatting import counted
-from perceptron.core.numbers import spell
 from perceptron.core.progress import Progress
 from perceptron.core.table_options import GUESS, TableOptions
 from perceptron.sources.tables.cells import Record, on_lines
@@ -39,46 +38,37 @@ def read_unlabelled(
     progress: Progress | None = None,
 ) -> Unlabelled:
     """`all_features` are those of the training table, if `data` has only some of them."""
-    record = Record(
-        replace(options, missing=(*data.notation.missing, *options.missing)), progress or Progress()
-    )
+    missing = (*data.notation.missing, *options.missing)
+    record = Record(replace(options, missing=missing), progress or Progress())
     layout = read_layout(content, record, data.notation, partial(_is_header, data, all_features))
     fields = _by_name(layout, data) or _by_position(layout, data, all_features, record)
     faults = _faults(layout, fields, data)
-    record.progress.expect(nbytes=sum(70 * len(f.kinds) + 24 * len(f.codes) for f in layout.fields))
-    shown = {*fields, *layout.non_empty}
-    given = {
-        f.name: np.array(f.spellings, object)[f.codes]
-        for f in layout.fields
-        if f.heading or f in shown
-    }
-    return Unlabelled(
-        given,
-        faults,
-        _inputs(layout.without(faults != ""), fields, data, record),
-        tuple(record.notes),
-    )
+    x = _inputs(layout.without(faults != ""), fields, data, record)
+    shown = [f for f in layout.fields if f.heading or f.filled or f in fields]
+    record.progress.expect(nbytes=sum(70 * len(f.kinds) + 24 * len(f.codes) for f in shown))
+    given = {field.name: np.array(field.spellings, object)[field.codes] for field in shown}
+    return Unlabelled(given, faults, x, tuple(record.notes))
 
 
 def read_test(source: Any, name: str, data: Dataset, progress: Progress | None = None) -> Dataset:
     """`data` with a test table's rows after its own. `source` is bytes or a DataFrame."""
-    try:
-        return _read_test(source, name, data, progress)
-    except InputError as error:
-        raise InputError(f"The test table {quoted(name)}: {error}") from None
-
-
-def _read_test(source: Any, name: str, data: Dataset, progress: Progress | None) -> Dataset:
     options = replace(data.read_with, sheet="", missing=data.notation.missing, encoding="auto")
     record = Record(options, progress or Progress())
+    try:
+        x, y = _test_rows(source, data, record)
+    except InputError as error:
+        raise type(error)(f"The test table {quoted(name)}: {error}") from None
+    record.progress.expect(nbytes=data.x.nbytes + x.nbytes)
+    return data.with_test(name, x, y, record.notes)
+
+
+def _test_rows(source: Any, data: Dataset, record: Record) -> tuple[Floats, Ints]:
     layout = read_layout(source, record, data.notation, partial(_is_header, data, ()))
     layout = examples_only(layout, record) if isinstance(source, bytes) else layout
     fields = _by_name(layout, data) or _by_position(layout, data, (), record)
     spare = [field for field in layout.non_empty if field not in fields]
-    labels = [f for f in spare if folded(f.name) == folded(data.label)] or [
-        f for f in spare if _is_label(f, data)
-    ]
-    if len(labels) != 1:
+    named = [field for field in spare if folded(field.name) == folded(data.label)]
+    if len(labels := named or [field for field in spare if _is_label(field, data)]) != 1:
         raise InputError(f"It has no column {quoted(data.label)}, so it can only be classified.")
     (label,) = labels
     y = _places(label, data.classes, NA)[label.codes]
@@ -89,9 +79,7 @@ def _read_test(source: Any, name: str, data: Dataset, progress: Progress | None)
     faults = _faults(layout, fields, data)
     if len(faulty := np.flatnonzero((faults != "") & (y >= 0))):
         raise InputError(f"Line {layout.lines[faulty[0]]}: {faults[faulty[0]]}")
-    x = _inputs(layout.without(y < 0), fields, data, record)
-    record.progress.expect(nbytes=data.x.nbytes + x.nbytes)
-    return data.with_test(name, x, y[y >= 0], record.notes)
+    return _inputs(layout.without(y < 0), fields, data, record), y[y >= 0]
 
 
 def _is_header(
@@ -105,26 +93,24 @@ def _is_header(
     if all(cell.kind != NUMBER for cell in cells):
         words = [c.text for c in cells if c.kind == WORD and not re.match(r"[-+$€£]?\d", c.text)]
         strangers = sum(find_name(word, values) is None for word in words)
-        return strangers > len(words) / 2 or any(
-            find_name(w, all_features) is not None for w in words
-        )
+        headings = any(find_name(word, all_features) is not None for word in words)
+        return headings or strangers > len(words) / 2
     return rows >= 10 and is_header(cells, below)
 
 
 def _by_name(layout: Layout, data: Dataset) -> list[Field]:
     """Each feature's field. Empty if the tables share no names."""
-    names = [field.name if field.heading else "" for field in layout.fields]
-    loose = {_letters(field.name): field for field in layout.fields if field.heading}
-    exact = dict(zip(names, layout.fields, strict=True))
-    found = {
-        name: f for name in data.features if (f := exact.get(name) or loose.get(_letters(name)))
-    }
-    if not found:
+    named = {field.name: field for field in layout.fields if field.heading}
+    loose = {_letters(name): field for name, field in named.items() if name not in data.features}
+    found = {name: named.get(name) or loose.pop(_letters(name), None) for name in data.features}
+    if not any(found.values()):
         return []
     found |= {field.name: field for field in layout.fields if not field.heading}  # blank in both
-    if absent := [name for name in data.features if name not in found]:
-        raise InputError(f"The table lacks the columns {listed(absent)}. It has {listed(names)}.")
-    return [found[name] for name in data.features]
+    if absent := [name for name in data.features if not found[name]]:
+        raise InputError(
+            f"The table lacks the columns {listed(absent)}. It has {listed([*named])}."
+        )
+    return [field for name in data.features if (field := found[name])]
 
 
 def _letters(name: str) -> str:
@@ -153,12 +139,10 @@ def _by_position(
 
 def _peel(fields: list[Field], names: Sequence[str], data: Dataset) -> list[Field]:
     """Without a label at an end, and an id in front. Empty if there is not just one way."""
-    first, ways = fields[0], []
-    counts_up = len(first.codes) > 1 and np.array_equal(
-        first.numbers[first.codes], np.arange(len(first.codes)) + 1
-    )
-    names_rows = not first.is_numeric and len(first.values) == len(first.codes)
-    has_id = counts_up or names_rows or bool(first.filled and why_an_id(first, fields))
+    first, ways, rows = fields[0], [], len(fields[0].codes)
+    counts_up = rows > 1 and np.array_equal(first.numbers[first.codes], np.arange(rows) + 1)
+    names_rows = not first.is_numeric and len(first.values) == rows
+    has_id = counts_up or names_rows or why_an_id(first, fields)
     for start in range(len(fields) - len(names) + 1):
         extra = fields[:start] + fields[start + len(names) :]
         if all(_is_label(field, data) or (field is first and has_id) for field in extra):
@@ -169,26 +153,17 @@ def _peel(fields: list[Field], names: Sequence[str], data: Dataset) -> list[Fiel
 
 
 def _is_label(field: Field, data: Dataset) -> bool:
-    held = field.held(NIL)
-    return len(held) <= 3 * MAX_CLASSES and bool(
-        (_places(field, data.classes, NIL)[held] >= 0).all()
-    )
+    few = len(held := field.held(NIL)) <= 3 * MAX_CLASSES
+    return few and bool((_places(field, data.classes, NIL)[held] >= 0).all())
 
 
 def _places(field: Field, names: Sequence[str], lowest_kind: int) -> Any:
     """Each different cell's place among the names, or -1. Some test files add a full stop."""
-    places = np.full(len(field.kinds), -1)
-    known = {folded(name): i for i, name in enumerate(names)} | {
-        name: i for i, name in enumerate(names)
-    }
+    places, exact = np.full(len(field.kinds), -1), {name: i for i, name in enumerate(names)}
+    loose = {name_key(name): i for name, i in exact.items()}
     for code in field.held(lowest_kind):
         text = field.text(code)
-        spellings = (
-            text,
-            folded(text),
-            spell(field.numbers[code]) if field.kinds[code] == NUMBER else text.removesuffix("."),
-        )
-        places[code] = next((known[each] for each in spellings if each in known), -1)
+        places[code] = exact.get(text, loose.get(name_key(text), exact.get(text.rstrip("."), -1)))
     return places
 
 
@@ -198,18 +173,15 @@ def _missing(field: Field, column: Column) -> Any:
 
 def _faults(layout: Layout, fields: list[Field], data: Dataset) -> NDArray[np.object_]:
     """Each row's first."""
-    faults, columns = (
-        np.full(len(layout.lines), "", object),
-        dict(zip(fields, data.columns, strict=True)),
-    )
+    faults = np.full(len(layout.lines), "", object)
+    columns = dict(zip(fields, data.columns, strict=True))
     for field, column in reversed(columns.items()):
         sound = column.allows(field.numbers) | (_missing(field, column) & (not data.built_in))
         if not column.categories and not sound[field.counts > 0].all():
             rows = np.flatnonzero(~sound[field.codes])
             faults[rows] = [column.refusal(field.text(code)) for code in field.codes[rows]]
-    faults[layout.rows_where(lambda field: _missing(field, columns[field]), fields)] = (
-        "It has no values."
-    )
+    empty = layout.rows_where(lambda field: _missing(field, columns[field]), fields)
+    faults[empty] = "It has no values."
     for row in np.flatnonzero(~layout.fitting):
         cells = counted(layout.widths[row], "cell")
         faults[row] = f"Line {layout.lines[row]} has {cells}, not {len(layout.fields)}."
@@ -218,19 +190,13 @@ def _faults(layout: Layout, fields: list[Field], data: Dataset) -> NDArray[np.ob
 
 def _inputs(layout: Layout, fields: list[Field], data: Dataset, record: Record) -> Floats:
     features = []
-    for field, column in zip(
-        (layout.fields[f.number - 1] for f in fields), data.columns, strict=True
-    ):
+    for number, column in zip((field.number for field in fields), data.columns, strict=True):
+        field, name = layout.fields[number - 1], quoted(column.name)
         if (missing := _missing(field, column))[field.counts > 0].any():
-            where = on_lines(layout.lines[missing[field.codes]])
-            record.note(f"{quoted(column.name)} is missing on {where}.")
+            record.note(f"{name} is missing on {on_lines(layout.lines[missing[field.codes]])}.")
         values = _places(field, column.categories, NIL) if column.categories else field.numbers
-        if column.categories and (
-            new := [field.text(c) for c in field.held(NIL)[:200] if values[c] < 0]
-        ):
-            record.note(
-                f"{quoted(column.name)} has values that training did not, "
-                f"which count as missing: {listed(new, 10)}."
-            )
+        held = field.held(NIL)[:200] if column.categories else ()
+        if new := listed([field.text(code) for code in held if values[code] < 0], 10):
+            record.note(f"{name} has values that training did not, which count as missing: {new}.")
         features.append(Feature(column, values, field.codes))
     return to_inputs(features, len(layout.lines), record.progress)

@@ -8,7 +8,6 @@ import numpy as np
 from perceptron.core.arrays import Ints
 from perceptron.core.dataset import Dataset, Notation
 from perceptron.core.errors import InputError, listed, quoted
-from perceptron.core.formatting import counted
 from perceptron.core.progress import Progress
 from perceptron.core.table_options import GUESS, TableOptions
 from perceptron.sources.tables.canonical import CANONICAL, read_canonical
@@ -92,14 +91,11 @@ def _choose_label(layout: Layout, record: Record) -> Field:
     if wanted := record.options.label.strip():
         label = find_field(wanted, layout.fields)
         if label.name.isdecimal() and label.name != str(label.number):
-            record.note(
-                f"The label is the column named {quoted(label.name)}, column {label.number}."
-            )
+            record.note(f"The label is column {label.number}, which is named {quoted(label.name)}.")
     else:
         ignored = find_fields(record.options.ignore, layout.fields)
-        label = guess_label(
-            [f for f in layout.non_empty if f.number not in ignored] or layout.fields
-        )
+        kept = [field for field in layout.non_empty if field.number not in ignored]
+        label = guess_label(kept or layout.fields)
         record.note(f"The label was taken to be {quoted(label.name)}. Set label to change this.")
     record.settle(label=label.name)
     return label
@@ -112,12 +108,8 @@ def _labelled_only(layout: Layout, label: Field, record: Record) -> Layout:
         common = not label.is_numeric and label.tally[NA] >= max(2, smallest / 2)
         record.settle(na="class" if common else "missing")
         if label.tally[NA]:
-            spelled, rows = (
-                quoted(label.text(label.held(NA, NA)[0])),
-                counted(label.tally[NA], "row"),
-            )
-            role = "a class" if common else "missing"
-            record.note(f"The label {spelled} ({rows}) was read as {role}. Set na to change this.")
+            spelled, role = label.text(label.held(NA, NA)[0]), "a class" if common else "missing"
+            record.note(f"The label {quoted(spelled)} was read as {role}. Set na to change this.")
     highest = BLANK if record.options.na == "class" else NIL if label.is_numeric else NA
     unlabelled = label.kinds[label.codes] <= highest
     if unlabelled.all():
@@ -134,10 +126,8 @@ def _choose_features(layout: Layout, label: Field, record: Record) -> list[Field
     others = [field for field in layout.fields if field is not label]
     asked = [field.name for field in others if field.filled and field.number in ignored]
     kept = [field for field in others if field.filled and field.number not in ignored]
-    for names, reason in (
-        ([f.name for f in others if not f.filled], "no values"),
-        (asked, "as asked"),
-    ):
+    empty = [field.name for field in others if not field.filled]
+    for names, reason in ((empty, "no values"), (asked, "as asked")):
         if names:
             record.note(f"Left out {listed(names)}: {reason}.")
     ids = {f.name: why for f in kept if f.number not in use and (why := why_an_id(f, filled))}

@@ -7,8 +7,7 @@ import numpy as np
 
 from perceptron.core.dataset import MAX_CLASSES
 from perceptron.core.errors import InputError, quoted
-from perceptron.sources.tables.cells import matching
-from perceptron.sources.tables.fields import EMPTY, NUMBER, WORD, Cell, Field
+from perceptron.sources.tables.fields import EMPTY, NIL, NUMBER, WORD, Cell, Field
 
 _SURE_LABEL = re.compile(r"labels?|target")
 _LIKELY_LABEL = re.compile(
@@ -64,10 +63,8 @@ def _numbers_the_columns(pairs: list[tuple[Cell, Field]]) -> bool:
             for n, f in numbered
         )
     stranger = any(could_be_classes(f) and f.filled > 5 and not f.holds(c) for c, f in pairs)
-    fractions = [
-        f for _, f in numbered if f.is_numeric and f.filled > 5 and np.mean(f.values % 1 > 0) > 0.9
-    ]
-    return len(numbered) > 5 or stranger or len(fractions) > 1
+    fractions = sum(f.is_numeric and np.mean(f.values % 1 > 0) > 0.9 for _, f in numbered)
+    return len(numbered) > 5 or stranger or (fractions > 1 and pairs[0][1].filled > 5)
 
 
 def could_be_classes(field: Field) -> bool:
@@ -85,43 +82,38 @@ def could_be_classes(field: Field) -> bool:
 
 def guess_label(columns: Sequence[Field]) -> Field:
     """Names and values choose the column. Its place can only make us ask, by being an odd one."""
-    fields = [f for f in columns if len(f.values) > 1 and not _is_an_aside(f, columns)] or columns
-    ends, codes = (fields[-1], fields[0]), list(filter(could_be_classes, fields))
     if len(sure := [f for f in columns if _SURE_LABEL.fullmatch(f.key)]) == 1:
         return sure[0]
-    named = [field for field in codes if _LIKELY_LABEL.fullmatch(field.key)]
-    candidates = named or _truth_table_output(fields) or _standing_out(codes, fields)
-    if len(candidates) == 1:
-        (only,) = candidates
+    fields = [field for field in columns if not _is_an_aside(field, columns)] or columns
+    ends, codes = (fields[-1], fields[0]), list(filter(could_be_classes, fields))
+    if not codes:
+        lone = [quoted(f.name) for f in columns if not f.is_numeric and len(f.values) == 1]
+        raise InputError(
+            f"No column looks like a label. {f'{lone[-1]} has only one class. ' if lone else ''}"
+            f"A label is not continuous, and has 2 to {MAX_CLASSES} classes. Set label, or add one."
+        )
+    coordinate = "y" if any(field.key == "x" for field in fields) else None
+    named = [f for f in codes if _LIKELY_LABEL.fullmatch(f.key) and f.key != coordinate]
+    rivals = named or _truth_table_output(fields) or _standing_out(codes, fields)
+    if len(rivals) == 1:
+        (only,) = rivals
         # A header would have said so if a first column such as "rooms" held the classes.
         doubtful = only is fields[0] and only.key and only.is_numeric and len(only.values) > _FEW
         if (named and only.key not in ("y", "class")) or (only in ends and (named or not doubtful)):
             return only
-    if not codes:
-        words = [f for f in (columns[-1], columns[0]) if not f.is_numeric]
-        raise InputError(
-            f"{quoted(words[0].name)} has only one class, and a perceptron needs two."
-            if words and len(words[0].values) == 1
-            else f"No column looks like a label: each is constant, continuous, or has over "
-            f"{MAX_CLASSES} classes or few that repeat. Set label to the column of classes."
-        )
-    offered = sorted(
-        dict.fromkeys(candidates + codes), key=lambda f: (f not in candidates, f not in ends)
-    )[:6]
-    *others, last = (f"{quoted(field.name, 40)} ({len(field.values)} values)" for field in offered)
-    raise InputError(
-        f"The label could be {', '.join(others)}{' or ' if others else ''}{last}. "
-        "Set label to the column of classes.",
-        labels=tuple(field.name for field in offered),
-    )
+    offered = sorted(codes, key=lambda field: (field not in rivals, field not in ends))[:6]
+    names = " or ".join(f"{quoted(f.name, 40)} ({len(f.values)} values)" for f in offered)
+    message = f"The label could be {names}. Set label to the column of classes."
+    raise InputError(message, labels=tuple(field.name for field in offered))
 
 
 def _is_an_aside(field: Field, columns: Sequence[Field]) -> bool:
-    """An id, or a column of remarks beside the table."""
-    if _LIKELY_LABEL.fullmatch(field.key):
-        return False
+    """A constant, an id, or a column of remarks beside the table."""
     remarks = field.key.removesuffix("s") in ("note", "remark", "comment")
-    return remarks or field.filled < len(field.codes) / 4 or bool(why_an_id(field, columns))
+    thin = len(field.values) < 2 or field.filled < len(field.codes) / 4
+    return not _LIKELY_LABEL.fullmatch(field.key) and bool(
+        remarks or thin or why_an_id(field, columns)
+    )
 
 
 def _truth_table_output(fields: Sequence[Field]) -> list[Field]:
@@ -152,19 +144,20 @@ def _zeros(field: Field) -> float:
 def _alike(one: Field, other: Field) -> bool:
     if one is other or len(other.values) > 2 * len(one.values):
         return False
-    return len(np.intersect1d(one.values, other.values)) >= 0.75 * len(
-        np.union1d(one.values, other.values)
-    )
+    shared = len(np.intersect1d(one.values, other.values))
+    return shared >= 0.75 * (len(one.values) + len(other.values) - shared)
 
 
 def why_an_id(field: Field, columns: Sequence[Field]) -> str:
     """Why a column says which row this is, or "". In a sorted file such a one leaks the label."""
     rows, at_an_end = field.filled, field in (columns[0], columns[-1])
+    if not rows:
+        return ""
     if _ID.fullmatch(field.key) and (field.is_whole or not field.is_numeric):
         return "its name says that it is an id"
     if not field.is_numeric or has_many_words(field):
         if (
-            matching(field.texts[:100], _DATE)[field.counts[: len(field.texts)][:100] > 0].mean()
+            np.mean([bool(re.match(_DATE, field.text(code))) for code in field.held(NIL)[:50]])
             > 0.8
         ):
             return "it holds dates or times"

@@ -6,9 +6,9 @@ import pandas as pd
 import streamlit as st
 
 from perceptron.report import spreadsheet
+from perceptron.sharing.edits import Edits, edited_rows
 from perceptron.sources.built_in import load_built_in
 from perceptron.sources.tables import Table
-from perceptron.sources.tables.edits import Edits, edited_rows
 from perceptron.ui import components, display
 from perceptron.ui.state.binding import bind
 from perceptron.ui.state.state import State

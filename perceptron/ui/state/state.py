@@ -14,6 +14,7 @@ from perceptron.core.recipe import Recipe
 from perceptron.core.settings import PRESETS, Settings
 from perceptron.core.table_options import GUESS
 from perceptron.sharing import link
+from perceptron.sharing.edits import Edits, can_edit
 from perceptron.sharing.files import File, Files
 from perceptron.sharing.own_table import (
     OwnTable,
@@ -25,7 +26,6 @@ from perceptron.sharing.own_table import (
 )
 from perceptron.sources.generated import SHAPES, changes
 from perceptron.sources.tables import Table
-from perceptron.sources.tables.edits import Edits, can_edit
 from perceptron.ui.state import reading
 
 END = "end"  # as `position`: it stays at the end of whatever run comes
