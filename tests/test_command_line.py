@@ -94,7 +94,7 @@ def test_only_a_terminal_sees_progress(monkeypatch, capsys):
         time.sleep(0.7)
     assert not capsys.readouterr().err
     screen, terminal = os.openpty()
-    with open(terminal, "w") as stderr:
+    with os.fdopen(terminal, "w") as stderr:
         monkeypatch.setattr(sys, "stderr", stderr)
         with showing("Training") as progress:
             progress.advance(0.4)
