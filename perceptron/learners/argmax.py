@@ -15,7 +15,7 @@ from perceptron.learners.compiling import compiled, inner
 from perceptron.learners.epochs import Epochs, Figures, Trainer, idle_epochs
 from perceptron.learners.linear import Knobs, Rule, Step
 from perceptron.learners.model import Model, Weights
-from perceptron.learners.records import Records, add_row, end_epoch
+from perceptron.learners.records import WRONG_ROWS, Records, add_row, end_epoch
 from perceptron.learners.sums import class_leads, sums
 from perceptron.learners.task import Task, starting_weights
 from perceptron.learners.visits import END, STEPS, UPDATES, Visits, first_row, next_row, plan_visits
@@ -118,10 +118,10 @@ class ArgmaxTrainer(Trainer):
         records, (x, y) = self.records.with_room(epochs, self.w.size), self.task.train
         learn = compile_loop(self.rule.step)
         learn(x, y, self.w, self.knobs, self.visits, records, np.empty(self.task.classes))
-        idle = idle_epochs(records.counts, self.updates)
-        self.updates = int(records.counts[-1, UPDATES])
+        counts = records.counts[:, :WRONG_ROWS]
+        idle, self.updates = idle_epochs(counts, self.updates), int(counts[-1, UPDATES])
         weights = records.weights.reshape(epochs, *self.w.shape).transpose(0, 2, 1).copy()
-        return ArgmaxEpochs(self, weights, records.counts, idle)
+        return ArgmaxEpochs(self, weights, counts, idle)
 
 
 @dataclass(eq=False)

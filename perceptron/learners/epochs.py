@@ -1,7 +1,7 @@
 """The one epoch driver: it records the history, stops, keeps a model and reports progress.
 
 A trainer runs several epochs at a call, because a call costs more than an epoch on a small table.
-It is never asked for more than patience allows.
+It is never asked for more than patience allows, unless it minds that itself.
 """
 
 from abc import ABC, abstractmethod
@@ -54,6 +54,10 @@ class Epochs(ABC):
         """Epochs by weights, if each model is one perceptron. Such can be scored all at once."""
         return None
 
+    def loss(self, totals: Floats) -> Floats | None:
+        """From the sums of `lines` for the training rows."""
+        return None
+
     def answers(self, model: Model, task: Task) -> tuple[Ints, Ints]:
         """For the training rows and the test rows."""
         return model.predict(task.train.x), model.predict(task.test.x)
@@ -61,6 +65,7 @@ class Epochs(ABC):
 
 class Trainer(ABC):
     epochs_at_once = 1  # as many as keep a call short enough for progress and cancelling
+    minds_patience = False  # whether it returns early, with fewer epochs, when patience runs out
     loss_name = ""
     averaged = False  # whether each epoch's model is the mean of all the weights so far
 
@@ -125,7 +130,8 @@ def drive(trainer: Trainer, task: Task, watch: Watcher | None = None) -> Fit:
     while not stop:
         end = min(settings.max_epochs, best_epoch + (settings.patience or settings.max_epochs))
         # Calls grow from small, since a run that finishes early wastes the rest of its last call.
-        wanted = min(end + 1 - len(records), _FIRST_CALL_EPOCHS + 3 * len(records))
+        allowed = settings.max_epochs if trainer.minds_patience else end
+        wanted = min(allowed + 1 - len(records), _FIRST_CALL_EPOCHS + 3 * len(records))
         batch = trainer.train(min(wanted, trainer.epochs_at_once))
         figures = batch.figures()
         losses = np.zeros(len(batch.counts)) if figures.loss is None else figures.loss
@@ -145,9 +151,8 @@ def drive(trainer: Trainer, task: Task, watch: Watcher | None = None) -> Fit:
             if stop := _reason_to_stop(task, epoch, best_epoch, updates, finished[place]):
                 break
         # With patience the last epoch is not known, so each call is taken for a part of the rest.
-        share = (
-            left if stop else left * len(finished) / (end + 1 - len(records) + 2 * len(finished))
-        )
+        to_come = max(end + 1 - len(records), 0)
+        share = left if stop else left * len(finished) / (to_come + 2 * len(finished))
         task.progress.advance(share)
         left -= share
     return _keep(task, trainer, np.array(records), stop, best, last)

@@ -11,15 +11,18 @@ from perceptron.core.arrays import Flags, Floats, Ints
 from perceptron.core.settings import Settings
 from perceptron.learners.compiling import compiled, inner
 from perceptron.learners.epochs import Epochs, Figures, Pocketed, Trainer, idle_epochs
+from perceptron.learners.gil import regain_gil, release_gil_if_long
 from perceptron.learners.model import Model, Weights
-from perceptron.learners.pocket import NO_POCKET, open_pocket
-from perceptron.learners.records import Records, end_epoch, note_step
-from perceptron.learners.sums import correct, rough_sum, rounding_bound, sums, weighted_sum
+from perceptron.learners.pocket import NO_POCKET, empty_pocket
+from perceptron.learners.records import WRONG_ROWS, Records, end_epoch, judge_epoch, note_step
+from perceptron.learners.sums import correct, is_right, rough_sum, rounding_bound, sums, weighted_sum
+from perceptron.learners.tally import NO_TALLY, open_tally
 from perceptron.learners.task import Task, starting_weights
 from perceptron.learners.visits import END, UPDATES, Visits, first_row, next_row, plan_visits
 
 _VALUES_A_CALL = 10**9  # rows x inputs x epochs
 _SUMS_A_CALL = 2 * 10**6
+_SMALL_TABLE = 200_000  # values; a larger one is not copied just to count its wrong rows
 _ALWAYS = (-np.inf, np.inf)
 
 
@@ -51,10 +54,10 @@ Step = Callable[[float, float, Floats, Knobs], float]
 
 
 @cache
-def compile_loop(rule: Step) -> Callable[..., None]:
+def compile_loop(rule: Step) -> Callable[..., int]:
     inner(rule)
 
-    @compiled()
+    @compiled(nogil=False)
     def learn(
         x: Floats,
         targets: Floats,
@@ -63,7 +66,9 @@ def compile_loop(rule: Step) -> Callable[..., None]:
         visits: Visits,
         records: Records,
         exact_between: tuple[float, float],
-    ) -> None:
+        products: int,
+    ) -> int:
+        released = release_gil_if_long(products)
         bias, (low, high) = x.shape[1], exact_between
         for epoch in range(len(records.weights)):
             row = first_row(visits)
@@ -79,6 +84,10 @@ def compile_loop(rule: Step) -> Callable[..., None]:
                 note_step(records, visits, x, row, total, step, w)
                 row = next_row(visits, step != 0)
             end_epoch(records, visits, epoch, w)
+            if judge_epoch(records, visits, epoch, x, w):
+                break
+        regain_gil(released)
+        return epoch + 1
 
     return learn
 
@@ -161,27 +170,29 @@ class LinearTrainer(Trainer):
         self.visits = plan_visits(task.settings, len(self.targets))
         self.averaged = rule.averages(task.settings)
         pocket = task.settings.keep == "pocket" and task.pocket_allowed and not self.averaged
+        x, rows = task.train.x, len(self.targets) + len(task.test.y)
+        self.minds_patience = pocket or (task.pocket_allowed and x.size <= _SMALL_TABLE)
+        at_zero = self.knobs.output_at_zero
         self.records = Records(
             self.knobs.bias_input,
             np.zeros(len(self.w) if self.averaged else 0),
-            open_pocket(task, self.w, self.knobs.output_at_zero) if pocket else NO_POCKET,
+            open_tally(x, self.targets, at_zero, task.largest) if self.minds_patience else NO_TALLY,
+            empty_pocket(len(self.w)) if pocket else NO_POCKET,
+            np.array([task.settings.patience, len(x) + 1, 0]),
         )
         self.updates: int | None = None
-        rows = len(self.targets) + len(task.test.y)
-        work = rows * task.inputs * (len(self.targets) // 100 if pocket else 1)
+        self.products = rows * task.inputs * (1 + len(x) // 300 if pocket else 1)  # of an epoch
         self.epochs_at_once = 2 + min(
-            _VALUES_A_CALL // (work + 1), _SUMS_A_CALL // (rows if rule.loss else task.inputs)
+            _VALUES_A_CALL // self.products, _SUMS_A_CALL // (rows if rule.loss else task.inputs)
         )
         self.loss_name = rule.loss.name if rule.loss else ""
 
     def train(self, epochs: int) -> "LinearEpochs":
-        records = self._learn(
-            self.records.with_room(epochs, len(self.w)),
-            self.rule.exact_between(self.task, self.w, epochs),
-        )
-        idle = idle_epochs(records.counts, self.updates)
-        self.updates = int(records.counts[-1, UPDATES])
-        return LinearEpochs(self, records, records.counts, idle)
+        records = self.records.with_room(epochs, len(self.w))
+        done = self._learn(records, self.rule.exact_between(self.task, self.w, epochs))
+        counts = records.counts[:done, :WRONG_ROWS]
+        idle, self.updates = idle_epochs(counts, self.updates), int(counts[-1, UPDATES])
+        return LinearEpochs(self, records, counts, idle)
 
     def trace(self, epochs: int) -> Trace:
         """Trains on, with every sum exact and every step written down."""
@@ -191,10 +202,10 @@ class LinearTrainer(Trainer):
         rows, totals, steps = records.traced(self.visits)
         return Trace(start, rows.astype(np.int64), totals, steps)
 
-    def _learn(self, records: Records, exact: tuple[float, float]) -> Records:
-        learn = compile_loop(self.rule.step)
-        learn(self.task.train.x, self.targets, self.w, self.knobs, self.visits, records, exact)
-        return records
+    def _learn(self, records: Records, exact: tuple[float, float]) -> int:
+        learn, x = compile_loop(self.rule.step), self.task.train.x
+        products = self.products * len(records.weights)
+        return learn(x, self.targets, self.w, self.knobs, self.visits, records, exact, products)
 
 
 @dataclass(eq=False)
@@ -214,24 +225,26 @@ class LinearEpochs(Epochs):
 
     @property
     def lines(self) -> Floats:
-        return self.records.weights
+        return self.records.weights[: len(self.counts)]
 
     def figures(self) -> Figures:
-        trainer, weights = self.trainer, self.records.weights
-        rule, knobs, (train, test) = (
-            trainer.rule,
-            trainer.knobs,
-            (trainer.task.train, trainer.task.test),
-        )
-        on_train = correct(train.x, trainer.targets, weights, knobs.output_at_zero)
-        on_test = correct(test.x, test.targets, weights, knobs.output_at_zero)
-        finished, loss = self.idle, None
-        if rule.mistake_driven:
+        trainer, weights = self.trainer, self.lines
+        train, test, at_zero = trainer.task.train, trainer.task.test, trainer.knobs.output_at_zero
+        totals = sums(train.x, weights) if trainer.rule.loss else None
+        if trainer.minds_patience:
+            on_train = len(train.y) - self.records.counts[: len(weights), WRONG_ROWS]
+        elif totals is None:
+            on_train = correct(train.x, trainer.targets, weights, at_zero)
+        else:
+            on_train = is_right(totals, trainer.targets, at_zero).sum(axis=1)
+        finished = self.idle
+        if trainer.rule.mistake_driven:
             finished = on_train == len(train.y)
-            if knobs.zero_is_mistake and finished.any():  # Then no row may be on the line.
-                finished &= (
-                    correct(train.x, trainer.targets, weights, -knobs.output_at_zero) == on_train
-                )
-        if rule.loss:
-            loss = rule.loss.mean(sums(train.x, weights) * trainer.targets, knobs.margin)
-        return Figures(on_train, on_test, finished, loss)
+            if trainer.knobs.zero_is_mistake and finished.any():  # Then no row may be on the line.
+                finished &= correct(train.x, trainer.targets, weights, -at_zero) == on_train
+        on_test = correct(test.x, test.targets, weights, at_zero)
+        return Figures(on_train, on_test, finished, None if totals is None else self.loss(totals))
+
+    def loss(self, totals: Floats) -> Floats | None:
+        trainer, loss = self.trainer, self.trainer.rule.loss
+        return loss and loss.mean(totals * trainer.targets, trainer.knobs.margin)

@@ -6,10 +6,14 @@ import numpy as np
 
 from perceptron.core.arrays import Floats, Ints
 from perceptron.learners.compiling import inner
-from perceptron.learners.pocket import NO_POCKET, UPDATE, WRONG, Pocket, offer
+from perceptron.learners.pocket import NO_POCKET, UPDATE, WRONG, offer
+from perceptron.learners.tally import NO_TALLY, Tally, count_wrong
 from perceptron.learners.visits import STEPS, UPDATES, Visits
 
+WRONG_ROWS = 2  # in `counts`, after STEPS and UPDATES
+_PATIENCE, _FEWEST, _WAITED = range(3)
 _NO_ROWS, _NO_COUNTS = np.empty((0, 0)), np.empty((0, 0), np.int64)
+_NO_WAITING = np.empty(0, np.int64)
 
 
 class Records(NamedTuple):
@@ -17,7 +21,9 @@ class Records(NamedTuple):
 
     bias_input: float
     lag: Floats  # the sum of each update times the steps before it; see `end_epoch`
-    pocket: Pocket = NO_POCKET
+    tally: Tally = NO_TALLY
+    pocket: Floats = NO_POCKET
+    waiting: Ints = _NO_WAITING  # the patience, the fewest wrong rows yet, and the epochs since
     weights: Floats = _NO_ROWS  # after each epoch, those that answer
     counts: Ints = _NO_COUNTS
     pockets: Floats = _NO_ROWS
@@ -25,8 +31,8 @@ class Records(NamedTuple):
     first_traced: int = 0
 
     def with_room(self, epochs: int, size: int) -> "Records":
-        weights, counts = np.empty((epochs, size)), np.empty((epochs, 2), np.int64)
-        return Records(*self[:3], weights, counts, np.empty((epochs, len(self.pocket.best))))
+        weights, counts = np.empty((epochs, size)), np.empty((epochs, 3), np.int64)
+        return Records(*self[:5], weights, counts, np.empty((epochs, len(self.pocket))))
 
     def with_trace(self, steps: int, visits: Visits) -> "Records":
         return self._replace(trace=np.empty((steps, 3)), first_traced=int(visits.counts[STEPS]))
@@ -35,7 +41,7 @@ class Records(NamedTuple):
         return self.trace[: visits.counts[STEPS] - self.first_traced].T
 
     def pocket_after(self, epoch: int) -> tuple[Floats, int] | None:
-        if not len(self.pocket.best):
+        if not len(self.pocket):
             return None
         return self.pockets[epoch, :WRONG].copy(), int(self.pockets[epoch, UPDATE])
 
@@ -50,8 +56,8 @@ def note_step(
         entry[0], entry[1], entry[2] = row, total, step
     if step != 0 and len(records.lag):
         add_row(records.lag, steps_before * step, x[row], records.bias_input)
-    if step != 0 and len(records.pocket.best):
-        offer(records.pocket, x, w, step, visits.counts[UPDATES] + 1)
+    if step != 0 and len(records.pocket):
+        offer(records.pocket, records.tally, x, w, step, visits.counts[UPDATES] + 1)
 
 
 @inner
@@ -69,5 +75,24 @@ def end_epoch(records: Records, visits: Visits, epoch: int, w: Floats) -> None:
     for i in range(len(w)):
         lag = records.lag[i] if len(records.lag) else 0.0
         records.weights[epoch, i] = w[i] - lag / max(steps, 1)
-    for i in range(len(records.pocket.best)):
-        records.pockets[epoch, i] = records.pocket.best[i]
+
+
+@inner
+def judge_epoch(
+    records: Records, visits: Visits, epoch: int, x: Floats, w: Floats
+) -> bool:
+    """Notes the pocket and the rows that are wrong. Says whether the driver may want to stop."""
+    if len(records.pocket) and not visits.counts[STEPS]:
+        offer(records.pocket, records.tally, x, w, 0.0, 0)
+    for i in range(len(records.pocket)):
+        records.pockets[epoch, i] = records.pocket[i]
+    if not len(records.tally.rows):
+        return False
+    wrong = count_wrong(records.tally, x, records.weights[epoch], np.inf, False)
+    records.counts[epoch, WRONG_ROWS] = wrong
+    waiting = records.waiting
+    if wrong < waiting[_FEWEST]:
+        waiting[_FEWEST], waiting[_WAITED] = wrong, 0
+        return wrong == 0
+    waiting[_WAITED] += 1
+    return waiting[_WAITED] == waiting[_PATIENCE]  # type: ignore[no-any-return]

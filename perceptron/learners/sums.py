@@ -5,15 +5,16 @@ at once, never from regrouping a sum, except in `rough_sum`.
 """
 
 from functools import reduce
+from typing import Any
 
 import numpy as np
 
 from perceptron.core.arrays import Floats, Ints
 from perceptron.learners.compiling import compiled, in_any_order, inner
+from perceptron.learners.gil import regain_gil, release_gil_if_long
 from perceptron.learners.task import frozen
 from perceptron.learners.threads import by_rows
-
-TILE = 64  # rows that are summed together
+from perceptron.learners.tiles import TILE, empty_tiles, tile_sums
 
 
 @inner
@@ -39,54 +40,30 @@ def rounding_bound(inputs: int, largest_input: float, largest_weight: float) -> 
 
 
 @inner
-def output(total: float, output_at_zero: float) -> float:
-    return 1.0 if total > 0 else -1.0 if total < 0 else output_at_zero
-
-
-@inner
 def load_tile(x: Floats, first: int, tile: Floats) -> int:
     """Turns some rows on their side, so that an input's values are neighbours. Says how many."""
     rows = x[first : first + TILE]
-    for i in range(len(tile)):
+    for i in range(x.shape[1]):
         values = tile[i]
         for row in range(len(rows)):
             values[row] = rows[row, i]
+    for row in range(TILE):
+        tile[-1, row] = 1.0  # the bias's input
     return len(rows)
 
 
 @inner
-def tile_sums(tile: Floats, w: Floats, totals: Floats) -> None:
-    for row in range(TILE):
-        totals[row] = 0.0
-    inputs = len(tile)
-    for i in range(0, inputs - 3, 4):  # four inputs a pass, to write the totals less often
-        a, b, c, d = tile[i], tile[i + 1], tile[i + 2], tile[i + 3]
-        wa, wb, wc, wd = w[i], w[i + 1], w[i + 2], w[i + 3]
-        for row in range(TILE):
-            totals[row] = totals[row] + wa * a[row] + wb * b[row] + wc * c[row] + wd * d[row]
-    for i in range(inputs - inputs % 4, inputs):
-        a, wa = tile[i], w[i]
-        for row in range(TILE):
-            totals[row] += wa * a[row]
-    bias = w[inputs]
-    for row in range(TILE):
-        totals[row] += bias
-
-
-@inner
-def count_right(totals: Floats, targets: Floats, output_at_zero: float) -> int:
-    right = 0
-    for row in range(len(targets)):
-        lead = totals[row] * targets[row]
-        right += (lead > 0) | ((lead == 0) & (targets[row] == output_at_zero))
-    return right
+def is_right(total: Any, target: Any, output_at_zero: float) -> Any:
+    """For numbers or for arrays."""
+    lead = total * target
+    return (lead > 0) | ((lead == 0) & (target == output_at_zero))
 
 
 def sums(x: Floats, weights: Floats) -> Floats:
     """Weight vectors by rows."""
     if not len(x):
         return np.empty((len(weights), 0))
-    x, weights = frozen(x), np.ascontiguousarray(weights)
+    x, weights = frozen(x), np.ascontiguousarray(weights, np.float64)
 
     def of(rows: slice) -> Floats:
         found = np.empty((len(weights), len(x[rows])))
@@ -116,6 +93,9 @@ def class_leads(x: Floats, y: Ints, weights: Floats) -> tuple[Ints, Floats]:
     Returns how many rows each model gets right, and by how much each row's own class leads.
     """
 
+    if not len(x):
+        return np.zeros(len(weights), np.int64), np.empty((len(weights), 0))
+
     def among(rows: slice) -> tuple[Ints, Floats]:
         counts, leads = np.zeros(len(weights), np.int64), np.empty((len(weights), len(y[rows])))
         _score_classes(x[rows], y[rows], weights, _room(x), np.empty((3, TILE)), counts, leads)
@@ -125,6 +105,7 @@ def class_leads(x: Floats, y: Ints, weights: Floats) -> tuple[Ints, Floats]:
     return reduce(np.add, counts), np.hstack(leads)
 
 
+@inner
 def _products(x: Floats, weights: Floats) -> int:
     """Turning the rows on their side costs about as much as eight weight vectors."""
     return len(x) * weights.size + 8 * x.size
@@ -135,10 +116,10 @@ _NONE, _NO_SUMS, _NO_COUNTS = np.empty(0), np.empty((0, 0)), np.empty(0, np.int6
 
 def _room(x: Floats) -> Floats:
     """For a tile, and in the last row its totals."""
-    return np.zeros((x.shape[1] + 1, TILE))
+    return empty_tiles(1, x.shape[1] + 2, np.float64)[0]
 
 
-@compiled()
+@compiled(nogil=False)
 def _score(
     x: Floats,
     targets: Floats,
@@ -149,23 +130,29 @@ def _score(
     counts: Ints,
 ) -> None:
     """Every vector is tried on a tile while it is in the processor's cache."""
+    released = release_gil_if_long(_products(x, weights))
     tile, totals = room[:-1], room[-1]
     for first in range(0, len(x), TILE):
         rows = load_tile(x, first, tile)
         for vector in range(len(weights)):
             tile_sums(tile, weights[vector], totals)
             if len(counts):
-                counts[vector] += count_right(totals, targets[first : first + rows], at_zero)
+                right, wanted = 0, targets[first : first + rows]
+                for row in range(rows):
+                    right += is_right(totals[row], wanted[row], at_zero)
+                counts[vector] += right
             else:
                 into = found[vector, first : first + rows]
                 for row in range(rows):
                     into[row] = totals[row]
+    regain_gil(released)
 
 
-@compiled()
+@compiled(nogil=False)
 def _score_classes(
     x: Floats, y: Ints, weights: Floats, room: Floats, best: Floats, counts: Ints, leads: Floats
 ) -> None:
+    released = release_gil_if_long(_products(x, weights))
     tile, totals = room[:-1], room[-1]
     own, before, after = best[0], best[1], best[2]  # the best sums of classes before and after it
     for first in range(0, len(x), TILE):
@@ -184,8 +171,8 @@ def _score_classes(
                     after[row] = total if (each > true[row]) & (total > after[row]) else after[row]
             right, into = 0, leads[model, first : first + rows]
             for row in range(rows):
-                right += (own[row] > before[row]) & (
-                    own[row] >= after[row]
-                )  # The first wins a tie.
+                # The first class wins a tie.
+                right += (own[row] > before[row]) & (own[row] >= after[row])
                 into[row] = own[row] - max(before[row], after[row])
             counts[model] += right
+    regain_gil(released)
