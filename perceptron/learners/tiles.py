@@ -40,15 +40,35 @@ def tile_sums(_: Any, tile: Any, w: Any, totals: Any) -> Any:
         )
         vector = ir.VectorType(context.get_value_type(tile.dtype), TILE)
         inputs = builder.bitcast(cells.data, vector.as_pointer())
-        zeros, all_first = vector(None), ir.VectorType(ir.IntType(32), TILE)(None)
-        running = cgutils.alloca_once_value(builder, zeros)
+        running = cgutils.alloca_once_value(builder, vector(None))
         with cgutils.for_range(builder, builder.extract_value(cells.shape, 0)) as loop:
             weight = builder.load(builder.gep(weights.data, [loop.index]))
-            weight = context.cast(builder, weight, w.dtype, tile.dtype)
-            first = builder.insert_element(zeros, weight, ir.IntType(32)(0))
             values = builder.load(builder.gep(inputs, [loop.index]), align=1)
-            products = builder.fmul(builder.shuffle_vector(first, zeros, all_first), values, flags=flags)
+            products = builder.fmul(_for_each_row(builder, weight), values, flags=flags)
             builder.store(builder.fadd(builder.load(running), products, flags=flags), running)
         builder.store(builder.load(running), builder.bitcast(into.data, inputs.type), align=1)
 
     return types.void(tile, w, totals), write
+
+
+@intrinsic
+def count_beyond(_: Any, totals: Any, limit: Any) -> Any:
+    """How many of a tile's totals are below -limit, and how many above limit."""
+    counts = types.UniTuple(types.int64, 2)
+
+    def write(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        high = _for_each_row(builder, arguments[1])
+        data = context.make_array(totals)(context, builder, arguments[0]).data
+        values = builder.load(builder.bitcast(data, high.type.as_pointer()), align=1)
+        below = builder.fcmp_ordered("<", values, builder.fneg(high))
+        above = builder.fcmp_ordered(">", values, high)
+        bits = (builder.bitcast(flags, ir.IntType(TILE)) for flags in (below, above))
+        return context.make_tuple(builder, counts, [builder.ctpop(each) for each in bits])
+
+    return counts(totals, totals.dtype), write
+
+
+def _for_each_row(builder: Any, number: Any) -> Any:
+    zeros = ir.VectorType(number.type, TILE)(None)
+    first = builder.insert_element(zeros, number, ir.IntType(32)(0))
+    return builder.shuffle_vector(first, zeros, ir.VectorType(ir.IntType(32), TILE)(None))
