@@ -16,7 +16,7 @@ from perceptron.learners.model import Model, Weights
 from perceptron.learners.pocket import NO_POCKET, empty_pocket
 from perceptron.learners.records import WRONG_ROWS, Records, end_epoch, judge_epoch, note_step
 from perceptron.learners.sums import correct, is_right, rough_sum, rounding_bound, sums, weighted_sum
-from perceptron.learners.tally import NO_TALLY, open_tally
+from perceptron.learners.tally import NO_TALLY, open_tally, skip_right_rows
 from perceptron.learners.task import Task, starting_weights
 from perceptron.learners.visits import END, UPDATES, Visits, first_row, next_row, plan_visits
 
@@ -83,6 +83,7 @@ def compile_loop(rule: Step) -> Callable[..., int]:
                     w[bias] += step * knobs.bias_input
                 note_step(records, visits, x, row, total, step, w)
                 row = next_row(visits, step != 0)
+                row = skip_right_rows(records.tally, visits, row, w, high)
             end_epoch(records, visits, epoch, w)
             if judge_epoch(records, visits, epoch, x, w):
                 break

@@ -20,9 +20,8 @@ def empty_pocket(weights: int) -> Floats:
 
 
 @inner
-def offer(pocket: Floats, tally: Tally, x: Floats, w: Floats, step: float, update: int) -> None:
-    # A step towards one class makes its mistakes among the other.
-    wrong = count_wrong(tally, x, w, pocket[WRONG], step > 0)
+def offer(pocket: Floats, tally: Tally, x: Floats, w: Floats, update: int) -> None:
+    wrong = count_wrong(tally, x, w, pocket[WRONG])
     if wrong < pocket[WRONG]:
         for i in range(len(w)):
             pocket[i] = w[i]

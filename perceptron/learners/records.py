@@ -57,7 +57,7 @@ def note_step(
     if step != 0 and len(records.lag):
         add_row(records.lag, steps_before * step, x[row], records.bias_input)
     if step != 0 and len(records.pocket):
-        offer(records.pocket, records.tally, x, w, step, visits.counts[UPDATES] + 1)
+        offer(records.pocket, records.tally, x, w, visits.counts[UPDATES] + 1)
 
 
 @inner
@@ -83,12 +83,12 @@ def judge_epoch(
 ) -> bool:
     """Notes the pocket and the rows that are wrong. Says whether the driver may want to stop."""
     if len(records.pocket) and not visits.counts[STEPS]:
-        offer(records.pocket, records.tally, x, w, 0.0, 0)
+        offer(records.pocket, records.tally, x, w, 0)
     for i in range(len(records.pocket)):
         records.pockets[epoch, i] = records.pocket[i]
-    if not len(records.tally.rows):
+    if not len(records.tally.tiles):
         return False
-    wrong = count_wrong(records.tally, x, records.weights[epoch], np.inf, False)
+    wrong = count_wrong(records.tally, x, records.weights[epoch], np.inf)
     records.counts[epoch, WRONG_ROWS] = wrong
     waiting = records.waiting
     if wrong < waiting[_FEWEST]:

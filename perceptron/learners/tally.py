@@ -7,71 +7,84 @@ so the count is that of a plain loop.
 from typing import NamedTuple
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
-from perceptron.core.arrays import Floats, Ints, Singles
+from perceptron.core.arrays import Floats, Singles
 from perceptron.learners.compiling import compiled, in_any_order, inner
 from perceptron.learners.gil import regain_gil, release_gil_if_long
-from perceptron.learners.sums import is_right, weighted_sum
-from perceptron.learners.tiles import TILE, count_beyond, empty_tiles, tile_sums
+from perceptron.learners.sums import is_right, load_tile, weighted_sum
+from perceptron.learners.tiles import TILE, count_bits, empty_tiles, rows_above, tile_sums
+from perceptron.learners.visits import END, Visits, skip_to
 
 _SAFE_IN_FLOAT32 = 1e15
 
 
 class Tally(NamedTuple):
-    tiles: Singles  # target * (inputs, 1), the +1 rows first
+    tiles: Singles  # target * (inputs, 1) of every row
     room: Singles  # for one tile's sums, and then for the weights
-    rows: Ints  # where each of those is among the training rows
-    plus_rows: int
     output_at_zero: float
     largest: float
 
 
-NO_TALLY = Tally(
-    empty_tiles(0, 0, np.float32), np.empty(0, np.float32), np.empty(0, np.int64), 0, 0.0, 0.0
-)
+NO_TALLY = Tally(empty_tiles(0, 0, np.float32), np.empty(0, np.float32), 0.0, 0.0)
 
 
 def open_tally(x: Floats, targets: Floats, output_at_zero: float, largest: float) -> Tally:
     tiles = empty_tiles(-(-len(x) // TILE), x.shape[1] + 1, np.float32)
-    room, rows = np.empty(TILE + x.shape[1] + 1, np.float32), np.empty(len(x), np.int64)
-    plus_rows = _fill(x, targets, tiles, rows)
-    return Tally(tiles, room, rows, plus_rows, output_at_zero, max(largest, 1.0))
+    _fill(x, targets, tiles)
+    room = np.empty(TILE + x.shape[1] + 1, np.float32)
+    return Tally(tiles, room, output_at_zero, max(largest, 1.0))
 
 
 @compiled(nogil=False)
-def _fill(x: Floats, targets: Floats, tiles: Singles, rows: Ints) -> int:
-    released, plus_rows = release_gil_if_long(8 * x.size), 0
-    for row in range(len(x)):
-        place = plus_rows if targets[row] > 0 else len(x) - 1 - (row - plus_rows)
-        plus_rows += targets[row] > 0
-        rows[place], column = row, tiles[place // TILE, :, place % TILE]
-        for i in range(x.shape[1]):
-            column[i] = targets[row] * x[row, i]
-        column[x.shape[1]] = targets[row]
+def _fill(x: Floats, targets: Floats, tiles: Singles) -> None:
+    released = release_gil_if_long(8 * x.size)
+    for place in range(len(tiles)):
+        tile, signs = tiles[place], targets[place * TILE :]
+        rows = load_tile(x, place * TILE, tile)
+        for i in range(len(tile)):
+            values = tile[i]
+            for row in range(rows):
+                values[row] *= signs[row]
     regain_gil(released)
-    return plus_rows
 
 
 @inner
-def count_wrong(tally: Tally, x: Floats, w: Floats, enough: float, minus_first: bool) -> int:
+def count_wrong(tally: Tally, x: Floats, w: Floats, enough: float) -> int:
     """It stops counting once it has found `enough`."""
     leads, rounded = tally.room[:TILE], tally.room[TILE:]
     doubt, wrong = _round(w, rounded, tally.largest), 0
-    for turn in range(len(tally.tiles)):
-        tile = len(tally.tiles) - 1 - turn if minus_first else turn
-        tile_sums(tally.tiles[tile], rounded, leads)
-        surely_wrong, surely_right = count_beyond(leads, doubt)
-        wrong += surely_wrong
-        first, filled = tile * TILE, min(TILE, len(x) - tile * TILE)
-        if surely_wrong + surely_right < filled and wrong < enough:
-            for place in range(filled):
-                if not abs(leads[place]) > doubt:
-                    total = weighted_sum(x[tally.rows[first + place]], w)
-                    target = 1.0 if first + place < tally.plus_rows else -1.0
-                    wrong += not is_right(total, target, tally.output_at_zero)
+    for place in range(len(tally.tiles)):
+        tile, rows = tally.tiles[place], x[place * TILE : (place + 1) * TILE]
+        tile_sums(tile, rounded, leads)
+        present = -1 if len(rows) == TILE else (1 << len(rows)) - 1
+        not_right = present & ~rows_above(leads, doubt)
+        doubtful = not_right & rows_above(leads, -doubt) if doubt < np.inf else present
+        wrong += count_bits(not_right & ~doubtful)
+        while doubtful and wrong < enough:
+            row = trailing_zeros(doubtful)
+            wrong += not is_right(weighted_sum(rows[row], w), tile[-1, row], tally.output_at_zero)
+            doubtful &= doubtful - 1
         if wrong >= enough:
             break
     return wrong
+
+
+@inner
+def skip_right_rows(tally: Tally, visits: Visits, row: int, w: Floats, lead: float) -> int:
+    """Goes from `row` past those whose target * sum is surely above `lead`. They move nothing."""
+    if row == END or visits.at_random or lead == np.inf or not len(tally.tiles):
+        return row
+    leads, rounded = tally.room[:TILE], tally.room[TILE:]
+    limit = _round(w, rounded, tally.largest) + lead * (1 + 2.0**-22)
+    ahead = -1 << row % TILE
+    for place in range(row // TILE, len(tally.tiles)):
+        tile_sums(tally.tiles[place], rounded, leads)
+        found = ahead & ~rows_above(leads, limit)
+        if found:
+            return skip_to(visits, place * TILE + trailing_zeros(found))
+        ahead = -1
+    return skip_to(visits, len(visits.order))
 
 
 @in_any_order

@@ -52,20 +52,21 @@ def tile_sums(_: Any, tile: Any, w: Any, totals: Any) -> Any:
 
 
 @intrinsic
-def count_beyond(_: Any, totals: Any, limit: Any) -> Any:
-    """How many of a tile's totals are below -limit, and how many above limit."""
-    counts = types.UniTuple(types.int64, 2)
+def rows_above(_: Any, totals: Any, limit: Any) -> Any:
+    """A bit for each row of a tile, the first row's lowest: whether its total is above the limit."""
 
     def write(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        high = _for_each_row(builder, arguments[1])
+        limits = _for_each_row(builder, arguments[1])
         data = context.make_array(totals)(context, builder, arguments[0]).data
-        values = builder.load(builder.bitcast(data, high.type.as_pointer()), align=1)
-        below = builder.fcmp_ordered("<", values, builder.fneg(high))
-        above = builder.fcmp_ordered(">", values, high)
-        bits = (builder.bitcast(flags, ir.IntType(TILE)) for flags in (below, above))
-        return context.make_tuple(builder, counts, [builder.ctpop(each) for each in bits])
+        values = builder.load(builder.bitcast(data, limits.type.as_pointer()), align=1)
+        return builder.bitcast(builder.fcmp_ordered(">", values, limits), ir.IntType(TILE))
 
-    return counts(totals, totals.dtype), write
+    return types.int64(totals, totals.dtype), write
+
+
+@intrinsic
+def count_bits(_: Any, bits: Any) -> Any:
+    return bits(bits), lambda context, builder, signature, arguments: builder.ctpop(*arguments)
 
 
 def _for_each_row(builder: Any, number: Any) -> Any:

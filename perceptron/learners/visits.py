@@ -58,6 +58,15 @@ def next_row(visits: Visits, updated: bool) -> int:
 
 
 @inner
+def skip_to(visits: Visits, row: int) -> int:
+    """In a fixed order: the rows before that one are steps with no update."""
+    counts, place = visits.counts, min(row, len(visits.order))
+    counts[STEPS] += place - counts[_PLACE]
+    counts[_PLACE] = place
+    return _pick(visits)
+
+
+@inner
 def _pick(visits: Visits) -> int:
     """At random, this is a Fisher-Yates shuffle, one swap at a time.
 
