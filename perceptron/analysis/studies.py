@@ -19,7 +19,7 @@ from perceptron.experiment.split import split_rows, trainable_classes
 from perceptron.learners.fitting import fit
 from perceptron.learners.linear import Knobs
 from perceptron.learners.multiclass import class_pairs
-from perceptron.learners.task import Examples
+from perceptron.learners.task import Task
 from perceptron.sources.generated import generate
 
 SWEEP_ETAS = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0)
@@ -129,14 +129,20 @@ def pair_accuracies(
     check_workload(split_rows(data, only(largest)), len(pairs))
     step = progress.part(1 / len(pairs))
 
-    def accuracy(pair: Ints) -> float:
-        task = split_rows(data, only(pair)).task(step)
-        x, y = task.test if len(task.test.y) else task.train
-        model = fit(replace(task, test=Examples(x[:0], y[:0]))).model  # with no test curve
-        return np.count_nonzero(model.predict(x) == y) / len(y)
-
-    accuracies = [accuracy(pair) for pair in pairs]
+    # Where a pair would neither scale, fill in nor order its rows in a way of its own, they can
+    # be taken from one split. That saves a third of the time.
+    if settings.scale == "none" and problem.data.complete and settings.order != "by-class":
+        task = problem.task()
+        accuracies = [_pair_accuracy(task, plus, minus, step) for plus, minus in pairs.tolist()]
+    else:
+        accuracies = [run(data, only(pair), step).score.accuracy for pair in pairs]
     return PairAccuracies(classes, pairs, np.array(accuracies), problem.scored_on)
+
+
+def _pair_accuracy(task: Task, plus: int, minus: int, progress: Progress) -> float:
+    pair, test = task.pair(plus, minus, progress), task.pairs_test_rows(plus, minus)
+    x, y = test if len(test.y) else pair.train
+    return np.count_nonzero(fit(pair).model.predict(x) == y) / len(y)
 
 
 def with_many_classes(data: Dataset, settings: Settings) -> Settings:

@@ -4,6 +4,7 @@ Rows name their code instead of importing it, so that `perceptron --help` need n
 """
 
 from collections.abc import Callable, Mapping
+from functools import cache
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
@@ -20,7 +21,9 @@ class Learner(NamedTuple):
     code: tuple[str, ...] = ()  # what the dashboard shows as its source, if not just `fit`
     suits: Mapping[str, Any] = {}  # where its good settings differ from the `table` preset's
 
-    def resolved(self, name: str) -> Any:
+    @staticmethod
+    @cache
+    def resolved(name: str) -> Any:
         """A module with no dot in its name is one of this package's."""
         module, _, _ = name.partition(":")
         return resolve_name(name if "." in module else f"{__package__}.{name}")

@@ -10,6 +10,8 @@ from perceptron.core.arrays import Floats, Ints
 from perceptron.core.errors import InputError
 from perceptron.core.progress import Progress
 from perceptron.core.settings import Settings
+from perceptron.learners.compiling import compiled
+from perceptron.learners.gil import regain_gil, release_gil_if_long
 
 
 class Examples(NamedTuple):
@@ -38,20 +40,47 @@ class Task:
         return int(self.train.x.shape[1])
 
     @cached_property
-    def class_rows(self) -> list[Ints]:
-        """Each class's places among the training rows."""
-        return [np.flatnonzero(self.train.y == each) for each in range(self.classes)]
+    def _class_rows(self) -> list[list[Ints]]:
+        """Each class's places among the training rows, and among the test rows."""
+        return [
+            [np.flatnonzero(part.y == each) for each in range(self.classes)]
+            for part in (self.train, self.test)
+        ]
 
     def pair(self, plus: int, minus: int, progress: Progress) -> "Task":
-        """With no test rows."""
-        (x, y), rows = self.train, np.concatenate([self.class_rows[plus], self.class_rows[minus]])
-        rows.sort()
-        train = Examples(frozen(x.take(rows, axis=0)), (y[rows] == minus) * 1)
-        return Task(train, Examples(x[:0], y[:0]), 2, self.settings, progress, self.largest)
+        """With no test rows, so that it has no test curve to pay for."""
+        train = _of_pair(self.train, self._class_rows[0], plus, minus)
+        test = Examples(train.x[:0], train.y[:0])
+        return Task(train, test, 2, self.settings, progress, self.largest, self.levels, self.units)
+
+    def pairs_test_rows(self, plus: int, minus: int) -> Examples:
+        return _of_pair(self.test, self._class_rows[1], plus, minus)
 
     def against_rest(self, plus: int) -> "Task":
         train, test = (Examples(part.x, (part.y != plus) * 1) for part in (self.train, self.test))
         return replace(self, train=train, test=test, classes=2, pocket_allowed=False)
+
+
+def _of_pair(part: Examples, class_rows: list[Ints], plus: int, minus: int) -> Examples:
+    rows = len(class_rows[plus]) + len(class_rows[minus])
+    x, y = np.empty((rows, part.x.shape[1])), np.empty(rows, np.int64)
+    _merge(part.x, class_rows[plus], class_rows[minus], x, y)
+    return Examples(frozen(x), y)
+
+
+@compiled(nogil=False)
+def _merge(table: Floats, plus: Ints, minus: Ints, x: Floats, y: Ints) -> None:
+    """Copies two classes' rows, in the table's order."""
+    released, taken = release_gil_if_long(8 * x.size), 0
+    for place in range(len(y)):
+        next_plus = plus[taken] if taken < len(plus) else len(table)
+        next_minus = minus[place - taken] if place - taken < len(minus) else len(table)
+        y[place] = next_minus < next_plus
+        taken += next_plus < next_minus
+        values, into = table[min(next_plus, next_minus)], x[place]
+        for i in range(len(values)):
+            into[i] = values[i]
+    regain_gil(released)
 
 
 def frozen(x: Floats) -> Floats:
