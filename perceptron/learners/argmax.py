@@ -12,16 +12,20 @@ import numpy as np
 
 from perceptron.core.arrays import Flags, Floats, Ints
 from perceptron.learners.compiling import compiled, inner
-from perceptron.learners.epochs import Epochs, Figures, Trainer, idle_epochs
+from perceptron.learners.epochs import Epochs, Figures, Past, Trainer, idle_epochs
+from perceptron.learners.gil import regain_gil, release_gil_if_long
 from perceptron.learners.linear import Knobs, Rule, Step
 from perceptron.learners.model import Model, Weights
 from perceptron.learners.records import WRONG_ROWS, Records, add_row, end_epoch
 from perceptron.learners.sums import class_leads, sums
 from perceptron.learners.task import Task, starting_weights
+from perceptron.learners.tiles import aligned_zeros, column_summer
 from perceptron.learners.visits import END, STEPS, UPDATES, Visits, first_row, next_row, plan_visits
 
 _SUMS_A_BLOCK = 10**6
 _VALUES_A_CALL = 2 * 10**9
+_TOGETHER = 16  # classes that are summed at once; columns of zeros make up their number
+_some_class_sums = column_summer(_TOGETHER)
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,20 +58,17 @@ def best_class(scores: Floats, other_than: int) -> int:
 @inner
 def _class_sums(x: Floats, w: Floats, totals: Floats) -> None:
     """`w` is inputs by classes, so that all the classes' sums grow together, in input order."""
+    for first in range(0, len(totals), _TOGETHER):
+        _some_class_sums(w[:, first:], x, totals[first:])
     for each in range(len(totals)):
-        totals[each] = 0.0
-    for i in range(len(x) + 1):
-        value, weights = x[i] if i < len(x) else 1.0, w[i]
-        if value != 0:
-            for each in range(len(totals)):
-                totals[each] += weights[each] * value
+        totals[each] += w[len(x), each]
 
 
 @cache
 def compile_loop(rule: Step) -> Callable[..., None]:
     inner(rule)
 
-    @compiled()
+    @compiled(nogil=False)
     def learn_argmax(
         x: Floats,
         y: Ints,
@@ -76,14 +77,16 @@ def compile_loop(rule: Step) -> Callable[..., None]:
         visits: Visits,
         records: Records,
         totals: Floats,
+        classes: int,
     ) -> None:
+        released = release_gil_if_long(len(x) * records.weights.size)
         eta, error_size, _, zero_is_mistake, margin, bias_input, _ = knobs
         for epoch in range(len(records.weights)):
             row = first_row(visits)
             while row != END:
                 _class_sums(x[row], w, totals)
                 true = y[row]
-                rival = best_class(totals, true)
+                rival = best_class(totals[:classes], true)
                 at_a_tie = 1.0 if true < rival else -1.0
                 of_pair = Knobs(eta, error_size, at_a_tie, zero_is_mistake, margin, bias_input, 2.0)
                 step = rule(totals[true] - totals[rival], 1.0, x[row], of_pair)
@@ -95,6 +98,7 @@ def compile_loop(rule: Step) -> Callable[..., None]:
                             add_row(lag, visits.counts[STEPS] * move, x[row], bias_input)
                 row = next_row(visits, step != 0)
             end_epoch(records, visits, epoch, w.flat)  # type: ignore[arg-type]
+        regain_gil(released)
 
     return learn_argmax
 
@@ -103,7 +107,10 @@ class ArgmaxTrainer(Trainer):
     def __init__(self, rule: Rule, task: Task) -> None:
         self.rule, self.task = rule, task
         self.knobs = Knobs.of(task.settings)
-        self.w = starting_weights(task.settings, task.inputs, task.classes).T.copy()
+        self.w = aligned_zeros(
+            (task.inputs + 1, task.classes + -task.classes % _TOGETHER), np.float64
+        )
+        self.w[:, : task.classes] = starting_weights(task.settings, task.inputs, task.classes).T
         self.visits = plan_visits(task.settings, len(task.train.y))
         self.averaged = rule.averages(task.settings)
         self.records = Records(self.knobs.bias_input, np.zeros(self.w.size if self.averaged else 0))
@@ -117,11 +124,24 @@ class ArgmaxTrainer(Trainer):
     def train(self, epochs: int) -> "ArgmaxEpochs":
         records, (x, y) = self.records.with_room(epochs, self.w.size), self.task.train
         learn = compile_loop(self.rule.step)
-        learn(x, y, self.w, self.knobs, self.visits, records, np.empty(self.task.classes))
+        totals, classes = np.empty(self.w.shape[1]), self.task.classes
+        learn(x, y, self.w, self.knobs, self.visits, records, totals, classes)
         counts = records.counts[:, :WRONG_ROWS]
         idle, self.updates = idle_epochs(counts, self.updates), int(counts[-1, UPDATES])
-        weights = records.weights.reshape(epochs, *self.w.shape).transpose(0, 2, 1).copy()
+        weights = (
+            records.weights.reshape(epochs, *self.w.shape).transpose(0, 2, 1)[:, :classes].copy()
+        )
         return ArgmaxEpochs(self, weights, counts, idle)
+
+    def resume(self, past: Past) -> None:
+        mean = np.zeros_like(self.w)
+        mean[:, : self.task.classes] = past.weights.outputs.T
+        self.w[:] = mean if past.latest is None else past.latest
+        self.records.resume(self.visits, past.steps, self.w, mean)
+
+    @property
+    def latest(self) -> Floats:
+        return self.w
 
 
 @dataclass(eq=False)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from perceptron.core.arrays import Flags, Floats, Ints
-from perceptron.learners.model import Model
+from perceptron.learners.model import Model, Weights
 from perceptron.learners.task import Task
 from perceptron.learners.visits import UPDATES
 
@@ -63,6 +63,19 @@ class Epochs(ABC):
         return model.predict(task.train.x), model.predict(task.test.x)
 
 
+class Past(NamedTuple):
+    """What training on earlier rows has left."""
+
+    model: Model
+    steps: int
+    latest: Floats | None = None  # a linear rule's own weights, where `model` may be their mean
+
+    @property
+    def weights(self) -> Weights:
+        assert self.model.weights
+        return self.model.weights
+
+
 class Trainer(ABC):
     epochs_at_once = 1  # as many as keep a call short enough for progress and cancelling
     minds_patience = False  # whether it returns early, with fewer epochs, when patience runs out
@@ -72,6 +85,15 @@ class Trainer(ABC):
     @abstractmethod
     def train(self, epochs: int) -> Epochs:
         """That many more. The very first is epoch 0, in which no row is visited."""
+
+    def resume(self, past: Past) -> None:
+        """Start from there. Only a learner that can learn online has this."""
+        raise NotImplementedError
+
+    @property
+    def latest(self) -> Floats | None:
+        """For `Past`."""
+        return None
 
 
 @dataclass(frozen=True)

@@ -10,12 +10,19 @@ import numpy as np
 from perceptron.core.arrays import Flags, Floats, Ints
 from perceptron.core.settings import Settings
 from perceptron.learners.compiling import compiled, inner
-from perceptron.learners.epochs import Epochs, Figures, Pocketed, Trainer, idle_epochs
+from perceptron.learners.epochs import Epochs, Figures, Past, Pocketed, Trainer, idle_epochs
 from perceptron.learners.gil import regain_gil, release_gil_if_long
 from perceptron.learners.model import Model, Weights
 from perceptron.learners.pocket import NO_POCKET, empty_pocket
 from perceptron.learners.records import WRONG_ROWS, Records, end_epoch, judge_epoch, note_step
-from perceptron.learners.sums import correct, is_right, rough_sum, rounding_bound, sums, weighted_sum
+from perceptron.learners.sums import (
+    correct,
+    is_right,
+    rough_sum,
+    rounding_bound,
+    sums,
+    weighted_sum,
+)
 from perceptron.learners.tally import NO_TALLY, open_tally, skip_right_rows
 from perceptron.learners.task import Task, starting_weights
 from perceptron.learners.visits import END, UPDATES, Visits, first_row, next_row, plan_visits
@@ -194,6 +201,15 @@ class LinearTrainer(Trainer):
         counts = records.counts[:done, :WRONG_ROWS]
         idle, self.updates = idle_epochs(counts, self.updates), int(counts[-1, UPDATES])
         return LinearEpochs(self, records, counts, idle)
+
+    def resume(self, past: Past) -> None:
+        [mean] = past.weights.outputs
+        self.w[:] = mean if past.latest is None else past.latest
+        self.records.resume(self.visits, past.steps, self.w, mean)
+
+    @property
+    def latest(self) -> Floats:
+        return self.w
 
     def trace(self, epochs: int) -> Trace:
         """Trains on, with every sum exact and every step written down."""

@@ -10,7 +10,7 @@ import numpy as np
 from perceptron.core.arrays import Flags, Floats, Ints
 from perceptron.learners.argmax import ArgmaxModel, best_class
 from perceptron.learners.compiling import compiled, inner
-from perceptron.learners.epochs import Epochs, Figures, Fit, PairFigures, Trainer
+from perceptron.learners.epochs import Epochs, Figures, Fit, PairFigures, Past, Trainer
 from perceptron.learners.model import Model, Weights
 from perceptron.learners.sums import class_leads, sums
 from perceptron.learners.task import Examples, Task
@@ -186,7 +186,9 @@ class RestTrainer(Trainer):
         self.members, self.task, self.loss_name = members, task, members[0].loss_name
         self.averaged = members[0].averaged
         rows = len(task.train.y) + len(task.test.y)
-        self.epochs_at_once = min(members[0].epochs_at_once, 2 + _SUMS_A_CALL // (rows * 2))
+        self.epochs_at_once = 2 + min(
+            members[0].epochs_at_once // len(members), _SUMS_A_CALL // (rows * len(members))
+        )
 
     def train(self, epochs: int) -> "RestEpochs":
         task, values = self.task, 8 * self.task.train.x.size * epochs
@@ -199,6 +201,17 @@ class RestTrainer(Trainer):
             np.all([batch.idle for batch in batches], axis=0),
             bool(self.loss_name),
         )
+
+    def resume(self, past: Past) -> None:
+        assert isinstance(past.model, Rest)
+        for each, (member, model) in enumerate(zip(self.members, past.model.members, strict=True)):
+            member.resume(
+                Past(model, past.steps, None if past.latest is None else past.latest[each])
+            )
+
+    @property
+    def latest(self) -> Floats:
+        return np.array([member.latest for member in self.members])
 
 
 @dataclass(eq=False)
@@ -213,15 +226,25 @@ class RestEpochs(Epochs):
         return Rest([batch.model(epoch) for batch in self.batches])
 
     def figures(self) -> Figures:
-        losses = [batch.figures().loss for batch in self.batches] if self.has_loss else []
-        loss = np.mean(np.array(losses), axis=0) if losses else None
+        loss = np.mean(np.array(self._losses()), axis=0) if self.has_loss else None
         return Figures(
             self._correct(self.task.train), self._correct(self.task.test), self.idle, loss
         )
 
-    def _correct(self, examples: Examples) -> Ints:
+    @cached_property
+    def _lines(self) -> Floats | None:
+        """Epochs by members by weights. One pass over the rows then scores them all."""
         lines = [lines for batch in self.batches if (lines := batch.lines) is not None]
-        if lines:
-            return class_leads(*examples, np.stack(lines, axis=1))[0]
+        return np.stack(lines, axis=1) if lines else None
+
+    def _losses(self) -> list[Floats | None]:
+        if self._lines is None:
+            return [batch.figures().loss for batch in self.batches]
+        totals, members = sums(self.task.train.x, np.vstack(self._lines)), len(self.batches)
+        return [batch.loss(totals[each::members]) for each, batch in enumerate(self.batches)]
+
+    def _correct(self, examples: Examples) -> Ints:
+        if self._lines is not None:
+            return class_leads(*examples, self._lines)[0]
         models = map(self.model, range(len(self.counts)))
         return np.array([(model.predict(examples.x) == examples.y).sum() for model in models])

@@ -13,7 +13,7 @@ import numpy as np
 from perceptron.core.arrays import Flags, Floats, Ints
 from perceptron.learners.argmax import best_class
 from perceptron.learners.compiling import compiled, in_any_order, inner
-from perceptron.learners.epochs import Epochs, Figures, Trainer
+from perceptron.learners.epochs import Epochs, Figures, Past, Trainer
 from perceptron.learners.model import Model, Weights
 from perceptron.learners.task import Examples, Task, frozen
 from perceptron.learners.threads import by_rows
@@ -193,6 +193,10 @@ class NetworkTrainer(Trainer):
         )
         self.first, self.second = firsts[-1], seconds[-1]
         return NetworkEpochs(self.task, firsts[1:], seconds[1:], counts, np.zeros(epochs, bool))
+
+    def resume(self, past: Past) -> None:
+        assert isinstance(past.model, NetworkModel)
+        self.first, self.second = past.model.first, past.model.second
 
 
 @dataclass(eq=False)

@@ -40,6 +40,12 @@ class Records(NamedTuple):
     def traced(self, visits: Visits) -> Floats:
         return self.trace[: visits.counts[STEPS] - self.first_traced].T
 
+    def resume(self, visits: Visits, steps: int, w: Floats, mean: Floats) -> None:
+        """As if that many steps had led to `w`, with that mean."""
+        visits.counts[STEPS] = steps
+        if len(self.lag):
+            self.lag[:] = (w - mean).ravel() * steps
+
     def pocket_after(self, epoch: int) -> tuple[Floats, int] | None:
         if not len(self.pocket):
             return None
@@ -78,9 +84,7 @@ def end_epoch(records: Records, visits: Visits, epoch: int, w: Floats) -> None:
 
 
 @inner
-def judge_epoch(
-    records: Records, visits: Visits, epoch: int, x: Floats, w: Floats
-) -> bool:
+def judge_epoch(records: Records, visits: Visits, epoch: int, x: Floats, w: Floats) -> bool:
     """Notes the pocket and the rows that are wrong. Says whether the driver may want to stop."""
     if len(records.pocket) and not visits.counts[STEPS]:
         offer(records.pocket, records.tally, x, w, 0)

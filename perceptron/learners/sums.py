@@ -14,7 +14,7 @@ from perceptron.learners.compiling import compiled, in_any_order, inner
 from perceptron.learners.gil import regain_gil, release_gil_if_long
 from perceptron.learners.task import frozen
 from perceptron.learners.threads import by_rows
-from perceptron.learners.tiles import TILE, empty_tiles, tile_sums
+from perceptron.learners.tiles import TILE, aligned_zeros, tile_sums
 
 
 @inner
@@ -64,6 +64,7 @@ def sums(x: Floats, weights: Floats) -> Floats:
     if not len(x):
         return np.empty((len(weights), 0))
     x, weights = frozen(x), np.ascontiguousarray(weights, np.float64)
+    assert weights.shape[1] == x.shape[1] + 1
 
     def of(rows: slice) -> Floats:
         found = np.empty((len(weights), len(x[rows])))
@@ -116,7 +117,7 @@ _NONE, _NO_SUMS, _NO_COUNTS = np.empty(0), np.empty((0, 0)), np.empty(0, np.int6
 
 def _room(x: Floats) -> Floats:
     """For a tile, and in the last row its totals."""
-    return empty_tiles(1, x.shape[1] + 2, np.float64)[0]
+    return aligned_zeros((x.shape[1] + 2, TILE), np.float64)
 
 
 @compiled(nogil=False)

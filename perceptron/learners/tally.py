@@ -13,7 +13,7 @@ from perceptron.core.arrays import Floats, Singles
 from perceptron.learners.compiling import compiled, in_any_order, inner
 from perceptron.learners.gil import regain_gil, release_gil_if_long
 from perceptron.learners.sums import is_right, load_tile, weighted_sum
-from perceptron.learners.tiles import TILE, count_bits, empty_tiles, rows_above, tile_sums
+from perceptron.learners.tiles import TILE, count_bits, aligned_zeros, rows_above, tile_sums
 from perceptron.learners.visits import END, Visits, skip_to
 
 _SAFE_IN_FLOAT32 = 1e15
@@ -26,11 +26,11 @@ class Tally(NamedTuple):
     largest: float
 
 
-NO_TALLY = Tally(empty_tiles(0, 0, np.float32), np.empty(0, np.float32), 0.0, 0.0)
+NO_TALLY = Tally(np.empty((0, 0, 0), np.float32), np.empty(0, np.float32), 0.0, 0.0)
 
 
 def open_tally(x: Floats, targets: Floats, output_at_zero: float, largest: float) -> Tally:
-    tiles = empty_tiles(-(-len(x) // TILE), x.shape[1] + 1, np.float32)
+    tiles = aligned_zeros((-(-len(x) // TILE), x.shape[1] + 1, TILE), np.float32)
     _fill(x, targets, tiles)
     room = np.empty(TILE + x.shape[1] + 1, np.float32)
     return Tally(tiles, room, output_at_zero, max(largest, 1.0))
