@@ -1,10 +1,12 @@
-"""All 26 letters: the kernel perceptron beside a support vector machine, and drawn letters."""
+"""All 26 letters: their pairs, the kernel beside a support vector machine, and drawn letters."""
 
 import json
 import statistics
+import threading
 import time
 import tracemalloc
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import numpy as np
@@ -12,6 +14,7 @@ from sklearn.svm import SVC
 
 from benchmarks.timing import REFERENCE, Row, timed
 from perceptron import Settings, load, read_drawing, run
+from perceptron.analysis.studies import pair_accuracies
 from perceptron.core.arrays import Floats, Ints
 from perceptron.core.progress import Progress
 from perceptron.learners.metric import fit_metric
@@ -22,8 +25,32 @@ HANDWRITING = REFERENCE / "handwriting" / "uji-capitals.jsonl"
 
 
 def rows() -> Iterator[Row]:
+    yield from pair_rows()
     yield from kernel_rows()
     yield from drawing_rows()
+
+
+def pair_rows() -> Iterator[Row]:
+    """Busy threads stand for other visitors' pages, which compete for the GIL."""
+    data, settings = load("letters"), Settings(classes=())
+    for feature, work in (
+        ("Map of 325 pairs", lambda: pair_accuracies(data, settings, None, Progress())),
+        ("A vote of 325 pairs", lambda: run(data, settings)),
+    ):
+        alone, done = timed(work), threading.Event()
+        with ThreadPoolExecutor(2) as pool:
+            pool.map(_keep_busy, [done, done])
+            try:
+                seconds = timed(work)
+            finally:
+                done.set()
+        remark = f"{alone * 1e3:.0f} ms alone"
+        yield Row(feature, "library", "defaults, beside two busy threads", seconds, remark=remark)
+
+
+def _keep_busy(done: threading.Event) -> None:
+    while not done.is_set():
+        sum(range(200))
 
 
 def kernel_rows() -> Iterator[Row]:

@@ -18,7 +18,7 @@ try:
     from sklearn.utils.validation import check_is_fitted, check_X_y, validate_data
 except ImportError as error:
     raise ImportError(
-        "PerceptronClassifier needs scikit-learn 1.6 or later: pip install -U scikit-learn"
+        "PerceptronClassifier needs scikit-learn: pip install -U scikit-learn"
     ) from error
 
 from perceptron.core.arrays import Floats
@@ -62,13 +62,15 @@ class PerceptronClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
     with which `run` gives the same model.
     """
 
+    settings_: Settings
+
     def __init__(self, **settings: Any) -> None:
         if unknown := settings.keys() - _DEFAULTS.keys():
             raise TypeError(
                 f"PerceptronClassifier has no parameter {quoted(min(unknown))}. "
                 f"It has {listed(list(_DEFAULTS))}."
             )
-        vars(self).update(_DEFAULTS, **settings)
+        self.__dict__.update(_DEFAULTS, **settings)
 
     # scikit-learn reads the parameters and their defaults from here.
     __init__.__signature__ = Signature(  # type: ignore[attr-defined]
@@ -89,7 +91,7 @@ class PerceptronClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
 
     def fit(self, X: Any, y: Any) -> Self:
         """Train afresh, on every row."""
-        vars(self).pop("_past", None)  # A fit that fails leaves no older model behind.
+        self.__dict__.pop("_past", None)  # A fit that fails leaves no older model behind.
         x, labels = self._examples(X, y, reset=True)
         self._start(np.unique(labels))
         result = run(self._dataset(x, labels), self.settings_)
@@ -104,7 +106,7 @@ class PerceptronClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
     @available_if(_learns_online)  # type: ignore[untyped-decorator]
     def partial_fit(self, X: Any, y: Any, classes: Any = None) -> Self:
         """Train on for one epoch, in the order given. The first call fixes the scaling."""
-        past = vars(self).get("_past")
+        past = self.__dict__.get("_past")
         x, labels = self._examples(X, y, reset=not past)
         if not past:
             if classes is None:
@@ -131,7 +133,7 @@ class PerceptronClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         return np.asarray(self.classes_[self._order[self._past.model.predict(x)]])
 
     def decision_function(self, X: Any) -> Floats:
-        """Rows by classes; or for two classes, one number a row that is above 0 for `classes_[1]`."""
+        """Rows by classes. For two classes, one number a row: above 0 means `classes_[1]`."""
         x, model = self._inputs(X), self._past.model
         scores = model.scores(x)[:, self._order.argsort()]
         if len(self.classes_) == 2:  # A perceptron's two scores are its sum and minus its sum.
@@ -165,7 +167,7 @@ class PerceptronClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         return self._lines()[:, -1]
 
     def __sklearn_is_fitted__(self) -> bool:
-        return "_past" in vars(self)
+        return "_past" in self.__dict__
 
     def _chosen_settings(self) -> Settings:
         given = {name: value for name in _DEFAULTS if (value := getattr(self, name)) is not None}
@@ -224,7 +226,7 @@ class PerceptronClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
 
     def _numbers(self, X: Any, reset: bool) -> Floats:
         x = np.asarray(X) if type(X) is np.ndarray or hasattr(X, "iloc") else np.empty(0)
-        if x.ndim == 2 and x.size and x.dtype.kind in "biuf" and np.isfinite(x.sum(dtype=float)):
+        if x.ndim == 2 and x.size and x.dtype.kind in "biuf" and _is_finite(x):
             validate_data(self, X, reset=reset, skip_check_array=True)
             return frozen(x)
         return frozen(validate_data(self, X, reset=reset, dtype=np.float64))
@@ -235,6 +237,11 @@ class PerceptronClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
             _, y = check_X_y(x, y, estimator=self)
             check_classification_targets(y)
         return x, np.asarray(y)
+
+
+@np.errstate(all="ignore")
+def _is_finite(x: NDArray[Any]) -> bool:
+    return bool(np.isfinite(x.sum(dtype=float)))
 
 
 def _are_plain_labels(y: Any, rows: int) -> bool:

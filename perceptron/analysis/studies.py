@@ -130,7 +130,7 @@ def pair_accuracies(
     step = progress.part(1 / len(pairs))
 
     # Where a pair would neither scale, fill in nor order its rows in a way of its own, they can
-    # be taken from one split. That saves a third of the time.
+    # be taken from one split. That saves about a third of the time.
     if settings.scale == "none" and problem.data.complete and settings.order != "by-class":
         task = problem.task()
         accuracies = [_pair_accuracy(task, plus, minus, step) for plus, minus in pairs.tolist()]
@@ -141,8 +141,8 @@ def pair_accuracies(
 
 def _pair_accuracy(task: Task, plus: int, minus: int, progress: Progress) -> float:
     pair, test = task.pair(plus, minus, progress), task.pairs_test_rows(plus, minus)
-    x, y = test if len(test.y) else pair.train
-    return np.count_nonzero(fit(pair).model.predict(x) == y) / len(y)
+    scored = test if len(test.y) else pair.train
+    return scored.count_right(fit(pair).model.predict(scored.x)) / len(scored.y)
 
 
 def with_many_classes(data: Dataset, settings: Settings) -> Settings:

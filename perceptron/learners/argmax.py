@@ -19,7 +19,7 @@ from perceptron.learners.model import Model, Weights
 from perceptron.learners.records import WRONG_ROWS, Records, add_row, end_epoch
 from perceptron.learners.sums import class_leads, sums
 from perceptron.learners.task import Task, starting_weights
-from perceptron.learners.tiles import aligned_zeros, column_summer
+from perceptron.learners.tiles import aligned_empty, column_summer
 from perceptron.learners.visits import END, STEPS, UPDATES, Visits, first_row, next_row, plan_visits
 
 _SUMS_A_BLOCK = 10**6
@@ -107,10 +107,10 @@ class ArgmaxTrainer(Trainer):
     def __init__(self, rule: Rule, task: Task) -> None:
         self.rule, self.task = rule, task
         self.knobs = Knobs.of(task.settings)
-        self.w = aligned_zeros(
-            (task.inputs + 1, task.classes + -task.classes % _TOGETHER), np.float64
-        )
+        columns = task.classes + -task.classes % _TOGETHER
+        self.w = aligned_empty((task.inputs + 1, columns), np.float64)
         self.w[:, : task.classes] = starting_weights(task.settings, task.inputs, task.classes).T
+        self.w[:, task.classes :] = 0.0
         self.visits = plan_visits(task.settings, len(task.train.y))
         self.averaged = rule.averages(task.settings)
         self.records = Records(self.knobs.bias_input, np.zeros(self.w.size if self.averaged else 0))

@@ -5,6 +5,7 @@ It is never asked for more than patience allows, unless it minds that itself.
 """
 
 from abc import ABC, abstractmethod
+from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -140,9 +141,8 @@ class Fit(NamedTuple):
     tied: Flags | None = None  # of a vote: the test rows, or else training rows, that were tied
 
 
-Watcher = Callable[
-    [int, Epochs, int], None
-]  # gets an epoch's number, its batch and its place there
+# It gets an epoch's number, its batch and its place there.
+Watcher = Callable[[int, Epochs, int], None]
 
 
 def drive(trainer: Trainer, task: Task, watch: Watcher | None = None) -> Fit:
@@ -161,7 +161,7 @@ def drive(trainer: Trainer, task: Task, watch: Watcher | None = None) -> Fit:
         finished = figures.finished.tolist()
         for place, record in enumerate(zip(*(each.tolist() for each in columns), strict=True)):
             epoch, (_, updates, correct, _, loss) = len(records), record
-            if records and not loss <= _DIVERGED * max(records[0][-1], 1):  # NaN too
+            if loss and records and not loss <= _DIVERGED * max(records[0][-1], 1):  # NaN too
                 stop = "diverged"
                 break
             records.append(record)
@@ -177,7 +177,7 @@ def drive(trainer: Trainer, task: Task, watch: Watcher | None = None) -> Fit:
         share = left if stop else left * len(finished) / (to_come + 2 * len(finished))
         task.progress.advance(share)
         left -= share
-    return _keep(task, trainer, np.array(records), stop, best, last)
+    return _keep(task, trainer, np.array(records), stop, best_epoch, best, last)
 
 
 def _reason_to_stop(task: Task, epoch: int, best_epoch: int, updates: int, finished: bool) -> str:
@@ -196,6 +196,7 @@ def _keep(
     trainer: Trainer,
     records: Floats,
     stop: str,
+    best_epoch: int,
     best: tuple[Epochs, int],
     last: tuple[Epochs, int],
 ) -> Fit:
@@ -203,18 +204,18 @@ def _keep(
     steps, updates, train_correct, test_correct = records[:, :4].T.astype(np.int64)
     if pocket := last[0].pocket(last[1]):
         kept, model, kept_update = "pocket", pocket.model, pocket.update
-        kept_epoch = int(updates.searchsorted(kept_update))
+        kept_epoch = bisect_left(updates, kept_update)
         on_train, on_test = last[0].answers(model, task)
     else:
         keep = task.settings.keep
         kept = keep if keep == "last" or (keep == "average" and trainer.averaged) else "best"
         batch, place = best if kept == "best" else last
-        kept_epoch = int(train_correct.argmax()) if kept == "best" else len(records) - 1
+        kept_epoch = best_epoch if kept == "best" else len(records) - 1
         model, kept_update = batch.model(place), int(updates[kept_epoch])
         on_train, on_test = batch.answers(model, task)
         # A trainer's running scores may round a near tie the other way than its model does.
-        train_correct[kept_epoch] = np.count_nonzero(on_train == task.train.y)
-        test_correct[kept_epoch] = np.count_nonzero(on_test == task.test.y)
+        train_correct[kept_epoch] = task.train.count_right(on_train)
+        test_correct[kept_epoch] = task.test.count_right(on_test)
     updates[1:] -= updates[:-1].copy()
     loss = records[:, 4] if trainer.loss_name else None
     history = History(

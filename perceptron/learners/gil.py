@@ -4,13 +4,15 @@ A thread that lets go of the GIL waits 5 ms or more to get it back from a busy o
 whose calls take microseconds, keeps it. Such loops are compiled with `nogil=False`.
 """
 
+from typing import Any
+
 from numba.core import types
 
 from perceptron.learners.compiling import inner
 
 _BRIEF = 5 * 10**6  # multiplications: a millisecond or two
-_save_thread = types.ExternalFunction("PyEval_SaveThread", types.intp())
-_restore_thread = types.ExternalFunction("PyEval_RestoreThread", types.void(types.intp))
+_save_thread: Any = types.ExternalFunction("PyEval_SaveThread", types.intp())
+_restore_thread: Any = types.ExternalFunction("PyEval_RestoreThread", types.void(types.intp))
 
 
 @inner

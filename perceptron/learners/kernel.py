@@ -25,6 +25,7 @@ from perceptron.learners.visits import END, UPDATES, Visits, first_row, next_row
 TOLERANCE = 0.05  # A shortfall under this share of the margin is not worth an update.
 _ROUNDING = 1e-9  # A running score may be off by this share of the largest coefficient.
 _PART_PRODUCTS = 10**9  # multiplications between two looks for a cancellation
+_PART_CELLS = 4 * 10**6  # Placing rows copies them, so a large table is placed a part at a time.
 _BLOCK_CELLS = 500_000  # New rows are scored in blocks that stay in the processor's cache.
 
 
@@ -113,7 +114,7 @@ class KernelTrainer(Trainer):
         self.task, settings, (x, y) = task, task.settings, task.train
         self.kernel = Kernel(KERNELS.index(settings.kernel), settings.degree)
         self.metric = fit_metric(x, y, settings, task.progress)
-        products = self.metric.transform.size
+        products = max(self.metric.transform.size, task.inputs * _PART_PRODUCTS // _PART_CELLS)
         parts = (
             part for rows in (x, task.test.x) for part in _parts(rows, products, task.progress)
         )

@@ -20,6 +20,7 @@ from perceptron.learners.sums import (
     is_right,
     rough_sum,
     rounding_bound,
+    sides,
     sums,
     weighted_sum,
 )
@@ -153,8 +154,7 @@ class LinearModel(Model):
         return sums(x, self.w[None]).T * [1, -1]
 
     def predict(self, x: Floats) -> Ints:
-        [totals] = sums(x, self.w[None])
-        return np.asarray((totals < 0 if self.output_at_zero > 0 else totals <= 0), np.int64)
+        return sides(x, self.w, self.output_at_zero)
 
     @property
     def weights(self) -> Weights:
@@ -174,11 +174,12 @@ class LinearTrainer(Trainer):
     def __init__(self, rule: Rule, task: Task) -> None:
         self.rule, self.task, self.knobs = rule, task, Knobs.of(task.settings)
         self.targets = task.train.targets
-        [self.w] = starting_weights(task.settings, task.inputs)
+        self.w: Floats = starting_weights(task.settings, task.inputs)[0]
         self.visits = plan_visits(task.settings, len(self.targets))
         self.averaged = rule.averages(task.settings)
         pocket = task.settings.keep == "pocket" and task.pocket_allowed and not self.averaged
         x, rows = task.train.x, len(self.targets) + len(task.test.y)
+        # A small run takes a single call, because its loop also counts the rows that are wrong.
         self.minds_patience = pocket or (task.pocket_allowed and x.size <= _SMALL_TABLE)
         at_zero = self.knobs.output_at_zero
         self.records = Records(
@@ -189,9 +190,11 @@ class LinearTrainer(Trainer):
             np.array([task.settings.patience, len(x) + 1, 0]),
         )
         self.updates: int | None = None
-        self.products = rows * task.inputs * (1 + len(x) // 300 if pocket else 1)  # of an epoch
+        # Of an epoch. A visit costs as much as ten inputs, and a pocket looks at other rows too.
+        self.products = len(x) * (task.inputs + 10) * (1 + len(x) // 300 if pocket else 1)
         self.epochs_at_once = 2 + min(
-            _VALUES_A_CALL // self.products, _SUMS_A_CALL // (rows if rule.loss else task.inputs)
+            _VALUES_A_CALL // (self.products + task.test.x.size),
+            _SUMS_A_CALL // (rows if rule.loss else task.inputs),
         )
         self.loss_name = rule.loss.name if rule.loss else ""
 

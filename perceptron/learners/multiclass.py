@@ -142,7 +142,7 @@ def fit_pairs(fit: Callable[[Task], Fit], task: Task) -> Fit:
     def fit_pair(pair: list[int]) -> tuple[Model, float, int, int, str]:
         part = task.pair(pair[0], pair[1], share)
         model, answers, _, history, *_ = fit(part)
-        accuracy = np.count_nonzero(answers == part.train.y) / len(answers)
+        accuracy = part.train.count_right(answers) / len(answers)
         if history is None:
             return model, accuracy, 0, 0, ""
         return model, accuracy, history.last_epoch, int(history.updates.sum()), history.stop
@@ -240,11 +240,11 @@ class RestEpochs(Epochs):
     def _losses(self) -> list[Floats | None]:
         if self._lines is None:
             return [batch.figures().loss for batch in self.batches]
-        totals, members = sums(self.task.train.x, np.vstack(self._lines)), len(self.batches)
+        totals, members = sums(self.task.train.x, np.concatenate(self._lines)), len(self.batches)
         return [batch.loss(totals[each::members]) for each, batch in enumerate(self.batches)]
 
     def _correct(self, examples: Examples) -> Ints:
         if self._lines is not None:
             return class_leads(*examples, self._lines)[0]
         models = map(self.model, range(len(self.counts)))
-        return np.array([(model.predict(examples.x) == examples.y).sum() for model in models])
+        return np.array([examples.count_right(model.predict(examples.x)) for model in models])

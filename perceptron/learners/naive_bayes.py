@@ -1,7 +1,7 @@
 """Gaussian and categorical Naive Bayes, in log space."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -106,7 +106,7 @@ def fit_categorical(x: Floats, y: Ints, levels: Sequence[int]) -> CategoricalBay
     seen = np.array(
         [
             np.bincount(codes * len(counts) + y, minlength=width * len(counts))
-            for codes in _categories(x, edges).T
+            for codes in _codes(x, edges)
         ]
     ).reshape(x.shape[1], width, len(counts))
     return CategoricalBayes(counts / len(y), edges, np.array(sizes), seen)
@@ -123,6 +123,9 @@ def _edges(values: Floats, levels: int) -> tuple[Floats, int]:
 
 
 def _categories(x: Floats, edges: tuple[Floats, ...]) -> Ints:
-    return np.column_stack(
-        [np.searchsorted(at, values, "right") for at, values in zip(edges, x.T, strict=True)]
-    )
+    return np.column_stack(list(_codes(x, edges)))
+
+
+def _codes(x: Floats, edges: tuple[Floats, ...]) -> Iterator[Ints]:
+    """An input at a time, since all of them would take as much memory as the table."""
+    return (np.searchsorted(at, values, "right") for at, values in zip(edges, x.T, strict=True))

@@ -14,7 +14,7 @@ from perceptron.learners.compiling import compiled, in_any_order, inner
 from perceptron.learners.gil import regain_gil, release_gil_if_long
 from perceptron.learners.task import frozen
 from perceptron.learners.threads import by_rows
-from perceptron.learners.tiles import TILE, aligned_zeros, tile_sums
+from perceptron.learners.tiles import TILE, aligned_empty, tile_sums
 
 
 @inner
@@ -47,6 +47,8 @@ def load_tile(x: Floats, first: int, tile: Floats) -> int:
         values = tile[i]
         for row in range(len(rows)):
             values[row] = rows[row, i]
+        for row in range(len(rows), TILE):
+            values[row] = 0.0
     for row in range(TILE):
         tile[-1, row] = 1.0  # the bias's input
     return len(rows)
@@ -73,6 +75,20 @@ def sums(x: Floats, weights: Floats) -> Floats:
 
     parts = by_rows(of, len(x), _products(x, weights))
     return parts[0] if len(parts) == 1 else np.hstack(parts)
+
+
+def sides(x: Floats, w: Floats, output_at_zero: float) -> Ints:
+    """Each row's class: 0 where the output is +1, and 1 where it is -1."""
+    found = np.empty(len(x), np.int64)
+    if len(x):
+        _fill_sides(sums(x, w[None])[0], output_at_zero, found)
+    return found
+
+
+@compiled(nogil=False)
+def _fill_sides(totals: Floats, output_at_zero: float, found: Ints) -> None:
+    for row in range(len(totals)):
+        found[row] = is_right(totals[row], -1.0, output_at_zero)
 
 
 def correct(x: Floats, targets: Floats, weights: Floats, output_at_zero: float) -> Ints:
@@ -117,7 +133,7 @@ _NONE, _NO_SUMS, _NO_COUNTS = np.empty(0), np.empty((0, 0)), np.empty(0, np.int6
 
 def _room(x: Floats) -> Floats:
     """For a tile, and in the last row its totals."""
-    return aligned_zeros((x.shape[1] + 2, TILE), np.float64)
+    return aligned_empty((x.shape[1] + 2, TILE), np.float64)
 
 
 @compiled(nogil=False)

@@ -1,19 +1,25 @@
 """Counts the training rows that some weights get wrong, quickly enough to do so at every update.
 
 Rows are summed in single precision. Only those too near the line for that are summed again exactly,
-so the count is that of a plain loop.
+so the count is that of a plain loop. The rough sums also let training pass over the right rows.
 """
 
 from typing import NamedTuple
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from perceptron.core.arrays import Floats, Singles
 from perceptron.learners.compiling import compiled, in_any_order, inner
 from perceptron.learners.gil import regain_gil, release_gil_if_long
 from perceptron.learners.sums import is_right, load_tile, weighted_sum
-from perceptron.learners.tiles import TILE, count_bits, aligned_zeros, rows_above, tile_sums
+from perceptron.learners.tiles import (
+    TILE,
+    aligned_empty,
+    count_bits,
+    lowest_bit,
+    rows_above,
+    tile_sums,
+)
 from perceptron.learners.visits import END, Visits, skip_to
 
 _SAFE_IN_FLOAT32 = 1e15
@@ -30,7 +36,7 @@ NO_TALLY = Tally(np.empty((0, 0, 0), np.float32), np.empty(0, np.float32), 0.0, 
 
 
 def open_tally(x: Floats, targets: Floats, output_at_zero: float, largest: float) -> Tally:
-    tiles = aligned_zeros((-(-len(x) // TILE), x.shape[1] + 1, TILE), np.float32)
+    tiles = aligned_empty((-(-len(x) // TILE), x.shape[1] + 1, TILE), np.float32)
     _fill(x, targets, tiles)
     room = np.empty(TILE + x.shape[1] + 1, np.float32)
     return Tally(tiles, room, output_at_zero, max(largest, 1.0))
@@ -57,14 +63,15 @@ def count_wrong(tally: Tally, x: Floats, w: Floats, enough: float) -> int:
     for place in range(len(tally.tiles)):
         tile, rows = tally.tiles[place], x[place * TILE : (place + 1) * TILE]
         tile_sums(tile, rounded, leads)
-        present = -1 if len(rows) == TILE else (1 << len(rows)) - 1
+        # Each of these is a set of the tile's rows, a bit for each.
+        present = -1 if len(rows) == TILE else ~(-1 << len(rows))
         not_right = present & ~rows_above(leads, doubt)
         doubtful = not_right & rows_above(leads, -doubt) if doubt < np.inf else present
         wrong += count_bits(not_right & ~doubtful)
         while doubtful and wrong < enough:
-            row = trailing_zeros(doubtful)
+            row = lowest_bit(doubtful)
             wrong += not is_right(weighted_sum(rows[row], w), tile[-1, row], tally.output_at_zero)
-            doubtful &= doubtful - 1
+            doubtful ^= 1 << row
         if wrong >= enough:
             break
     return wrong
@@ -76,15 +83,15 @@ def skip_right_rows(tally: Tally, visits: Visits, row: int, w: Floats, lead: flo
     if row == END or visits.at_random or lead == np.inf or not len(tally.tiles):
         return row
     leads, rounded = tally.room[:TILE], tally.room[TILE:]
-    limit = _round(w, rounded, tally.largest) + lead * (1 + 2.0**-22)
+    limit = _round(w, rounded, tally.largest) + lead * (1 + 2.0**-22)  # It too will be rounded.
     ahead = -1 << row % TILE
     for place in range(row // TILE, len(tally.tiles)):
         tile_sums(tally.tiles[place], rounded, leads)
         found = ahead & ~rows_above(leads, limit)
         if found:
-            return skip_to(visits, place * TILE + trailing_zeros(found))
+            return skip_to(visits, place * TILE + lowest_bit(found))
         ahead = -1
-    return skip_to(visits, len(visits.order))
+    return skip_to(visits, visits.rows)
 
 
 @in_any_order

@@ -20,7 +20,29 @@ class Examples(NamedTuple):
 
     @property
     def targets(self) -> Floats:
-        return 1.0 - 2.0 * self.y
+        targets = np.empty(len(self.y))
+        _fill_targets(self.y, targets)
+        return targets
+
+    def count_right(self, answers: Ints) -> int:
+        return _count_equal(self.y, answers)
+
+
+# NumPy would let go of the GIL for these; see gil.py.
+
+
+@compiled(nogil=False)
+def _fill_targets(y: Ints, targets: Floats) -> None:
+    for row in range(len(y)):
+        targets[row] = 1.0 - 2.0 * y[row]
+
+
+@compiled(nogil=False)
+def _count_equal(y: Ints, answers: Ints) -> int:
+    equal = 0
+    for row in range(len(y)):
+        equal += y[row] == answers[row]
+    return equal
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,28 +55,29 @@ class Task:
     largest: float  # No training input is further from 0.
     levels: tuple[int, ...] = ()  # for each input, its number of possible values, or 0
     units: Floats | float = 1.0  # for a learner that takes inputs unscaled: what scaling divides by
-    pocket_allowed: bool = True  # not where several learners are judged together, epoch by epoch
+    pocket_allowed: bool = True  # nor stopping early: not where several learners train in step
 
     @property
     def inputs(self) -> int:
         return int(self.train.x.shape[1])
 
     @cached_property
-    def _class_rows(self) -> list[list[Ints]]:
-        """Each class's places among the training rows, and among the test rows."""
-        return [
-            [np.flatnonzero(part.y == each) for each in range(self.classes)]
-            for part in (self.train, self.test)
-        ]
+    def _train_rows(self) -> list[Ints]:
+        """Each class's places among the training rows."""
+        return [np.flatnonzero(self.train.y == each) for each in range(self.classes)]
+
+    @cached_property
+    def _test_rows(self) -> list[Ints]:
+        return [np.flatnonzero(self.test.y == each) for each in range(self.classes)]
 
     def pair(self, plus: int, minus: int, progress: Progress) -> "Task":
         """With no test rows, so that it has no test curve to pay for."""
-        train = _of_pair(self.train, self._class_rows[0], plus, minus)
+        train = _of_pair(self.train, self._train_rows, plus, minus)
         test = Examples(train.x[:0], train.y[:0])
         return Task(train, test, 2, self.settings, progress, self.largest, self.levels, self.units)
 
     def pairs_test_rows(self, plus: int, minus: int) -> Examples:
-        return _of_pair(self.test, self._class_rows[1], plus, minus)
+        return _of_pair(self.test, self._test_rows, plus, minus)
 
     def against_rest(self, plus: int) -> "Task":
         train, test = (Examples(part.x, (part.y != plus) * 1) for part in (self.train, self.test))

@@ -6,21 +6,23 @@ processor. Nothing checks the arrays' sizes, and each row of an array must be co
 """
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
+from numba import extending
 from numba.core import cgutils, types
-from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 TILE = 64  # rows
 _CACHE_LINE = 64  # bytes
+intrinsic: Callable[[Any], Any] = extending.intrinsic  # Its own type miscounts arguments.
 
 
-def aligned_zeros(shape: tuple[int, ...], dtype: type[np.floating]) -> NDArray[Any]:
-    """They start at a cache line, or each load would span two."""
-    memory = np.zeros(math.prod(shape) + _CACHE_LINE, dtype)
+def aligned_empty(shape: tuple[int, ...], dtype: type[np.floating]) -> NDArray[Any]:
+    """It starts at a cache line, or each load would span two."""
+    memory = np.empty(math.prod(shape) + _CACHE_LINE, dtype)
     return np.ndarray(shape, dtype, memory, -memory.ctypes.data % _CACHE_LINE)
 
 
@@ -62,7 +64,7 @@ tile_sums = column_summer(TILE)
 
 @intrinsic
 def rows_above(_: Any, totals: Any, limit: Any) -> Any:
-    """A bit for each row of a tile, the first row's lowest: whether its total is above the limit."""
+    """A bit for each row of a tile, from the lowest: whether its total is above the limit."""
 
     def write(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         limits = _repeated(builder, arguments[1], TILE)
@@ -76,6 +78,16 @@ def rows_above(_: Any, totals: Any, limit: Any) -> Any:
 @intrinsic
 def count_bits(_: Any, bits: Any) -> Any:
     return bits(bits), lambda context, builder, signature, arguments: builder.ctpop(*arguments)
+
+
+@intrinsic
+def lowest_bit(_: Any, bits: Any) -> Any:
+    """The place of the lowest that is set."""
+
+    def write(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.cttz(*arguments, cgutils.false_bit)
+
+    return bits(bits), write
 
 
 def _repeated(builder: Any, number: Any, times: int) -> Any:

@@ -15,7 +15,8 @@ _STARTED, _PLACE, _TRIED = 2, 3, 4
 
 
 class Visits(NamedTuple):
-    order: Ints
+    rows: int
+    order: Ints  # empty unless it is random
     counts: Ints
     random: NDArray[np.uint64]  # the generator's state
     at_random: bool
@@ -25,11 +26,13 @@ class Visits(NamedTuple):
 
 def plan_visits(settings: Settings, rows: int) -> Visits:
     """The orders that are the same in every epoch have been applied by the split already."""
+    at_random = settings.order in ("reshuffled", "random-mistake")
     return Visits(
-        np.arange(rows),
+        rows,
+        np.arange(rows if at_random else 0),
         np.zeros(5, np.int64),
         np.array([settings.seed], np.uint64),
-        settings.order in ("reshuffled", "random-mistake"),
+        at_random,
         settings.order == "random-mistake",
         settings.max_updates or -1,
     )
@@ -60,7 +63,7 @@ def next_row(visits: Visits, updated: bool) -> int:
 @inner
 def skip_to(visits: Visits, row: int) -> int:
     """In a fixed order: the rows before that one are steps with no update."""
-    counts, place = visits.counts, min(row, len(visits.order))
+    counts, place = visits.counts, min(row, visits.rows)
     counts[STEPS] += place - counts[_PLACE]
     counts[_PLACE] = place
     return _pick(visits)
@@ -75,11 +78,12 @@ def _pick(visits: Visits) -> int:
     """
     order, counts = visits.order, visits.counts
     place = counts[_TRIED] if visits.mistakes_only else counts[_PLACE]
-    if max(place, counts[_PLACE]) == len(order) or counts[UPDATES] == visits.max_updates:
+    if max(place, counts[_PLACE]) == visits.rows or counts[UPDATES] == visits.max_updates:
         return END
-    if visits.at_random:
-        other = place + _random_below(len(order) - place, visits.random)
-        order[place], order[other] = order[other], order[place]
+    if not visits.at_random:
+        return place  # type: ignore[no-any-return]
+    other = place + _random_below(visits.rows - place, visits.random)
+    order[place], order[other] = order[other], order[place]
     return order[place]  # type: ignore[no-any-return]
 
 

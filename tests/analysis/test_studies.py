@@ -29,6 +29,19 @@ def test_every_pair_on_the_map_equals_its_own_run(letters, preset):
     assert progress.done > 0.9
 
 
+@pytest.mark.parametrize("learner", ["classic", "kernel", "network", "naive-bayes"])
+@pytest.mark.parametrize("order", ["file", "shuffled", "by-class", "reshuffled"])
+@pytest.mark.parametrize("split", ["random:0.5", "none", "first:140"])
+def test_pairs_from_one_split_equal_their_own_runs(learner, order, split):
+    iris = load("iris")
+    settings = Settings(classes=(), learner=learner, order=order, split=split, max_epochs=2)
+    found = studies.pair_accuracies(iris, settings, iris.classes[1], Progress())
+    assert found.accuracies.tolist() == [
+        run(iris, replace(settings, classes=(iris.classes[1], other))).score.accuracy
+        for other in iris.classes[::2]
+    ]
+
+
 @pytest.mark.parametrize("learner", ["classic", "kernel"])
 def test_one_class_against_the_others_is_plus_one_each_time(awkward, learner):
     settings, first = Settings.preset("table", learner=learner), awkward.classes[1]
