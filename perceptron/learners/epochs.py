@@ -1,10 +1,11 @@
 """The one epoch driver: it records the history, stops, keeps a model and reports progress.
 
 A trainer runs several epochs at a call, because a call costs more than an epoch on a small table.
-It is never asked for more than patience allows.
+It is never asked for more than patience allows, unless it minds that itself.
 """
 
 from abc import ABC, abstractmethod
+from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from perceptron.core.arrays import Flags, Floats, Ints
-from perceptron.learners.model import Model
+from perceptron.learners.model import Model, Weights
 from perceptron.learners.task import Task
 from perceptron.learners.visits import UPDATES
 
@@ -54,19 +55,46 @@ class Epochs(ABC):
         """Epochs by weights, if each model is one perceptron. Such can be scored all at once."""
         return None
 
+    def loss(self, totals: Floats) -> Floats | None:
+        """From the sums of `lines` for the training rows."""
+        return None
+
     def answers(self, model: Model, task: Task) -> tuple[Ints, Ints]:
         """For the training rows and the test rows."""
         return model.predict(task.train.x), model.predict(task.test.x)
 
 
+class Past(NamedTuple):
+    """What training on earlier rows has left."""
+
+    model: Model
+    steps: int
+    latest: Floats | None = None  # a linear rule's own weights, where `model` may be their mean
+
+    @property
+    def weights(self) -> Weights:
+        assert self.model.weights
+        return self.model.weights
+
+
 class Trainer(ABC):
     epochs_at_once = 1  # as many as keep a call short enough for progress and cancelling
+    minds_patience = False  # whether it returns early, with fewer epochs, when patience runs out
     loss_name = ""
     averaged = False  # whether each epoch's model is the mean of all the weights so far
 
     @abstractmethod
     def train(self, epochs: int) -> Epochs:
         """That many more. The very first is epoch 0, in which no row is visited."""
+
+    def resume(self, past: Past) -> None:
+        """Start from there. Only a learner that can learn online has this."""
+        raise NotImplementedError
+
+    @property
+    def latest(self) -> Floats | None:
+        """For `Past`."""
+        return None
 
 
 @dataclass(frozen=True)
@@ -113,9 +141,8 @@ class Fit(NamedTuple):
     tied: Flags | None = None  # of a vote: the test rows, or else training rows, that were tied
 
 
-Watcher = Callable[
-    [int, Epochs, int], None
-]  # gets an epoch's number, its batch and its place there
+# It gets an epoch's number, its batch and its place there.
+Watcher = Callable[[int, Epochs, int], None]
 
 
 def drive(trainer: Trainer, task: Task, watch: Watcher | None = None) -> Fit:
@@ -125,7 +152,8 @@ def drive(trainer: Trainer, task: Task, watch: Watcher | None = None) -> Fit:
     while not stop:
         end = min(settings.max_epochs, best_epoch + (settings.patience or settings.max_epochs))
         # Calls grow from small, since a run that finishes early wastes the rest of its last call.
-        wanted = min(end + 1 - len(records), _FIRST_CALL_EPOCHS + 3 * len(records))
+        allowed = settings.max_epochs if trainer.minds_patience else end
+        wanted = min(allowed + 1 - len(records), _FIRST_CALL_EPOCHS + 3 * len(records))
         batch = trainer.train(min(wanted, trainer.epochs_at_once))
         figures = batch.figures()
         losses = np.zeros(len(batch.counts)) if figures.loss is None else figures.loss
@@ -133,7 +161,7 @@ def drive(trainer: Trainer, task: Task, watch: Watcher | None = None) -> Fit:
         finished = figures.finished.tolist()
         for place, record in enumerate(zip(*(each.tolist() for each in columns), strict=True)):
             epoch, (_, updates, correct, _, loss) = len(records), record
-            if records and not loss <= _DIVERGED * max(records[0][-1], 1):  # NaN too
+            if loss and records and not loss <= _DIVERGED * max(records[0][-1], 1):  # NaN too
                 stop = "diverged"
                 break
             records.append(record)
@@ -145,12 +173,11 @@ def drive(trainer: Trainer, task: Task, watch: Watcher | None = None) -> Fit:
             if stop := _reason_to_stop(task, epoch, best_epoch, updates, finished[place]):
                 break
         # With patience the last epoch is not known, so each call is taken for a part of the rest.
-        share = (
-            left if stop else left * len(finished) / (end + 1 - len(records) + 2 * len(finished))
-        )
+        to_come = max(end + 1 - len(records), 0)
+        share = left if stop else left * len(finished) / (to_come + 2 * len(finished))
         task.progress.advance(share)
         left -= share
-    return _keep(task, trainer, np.array(records), stop, best, last)
+    return _keep(task, trainer, np.array(records), stop, best_epoch, best, last)
 
 
 def _reason_to_stop(task: Task, epoch: int, best_epoch: int, updates: int, finished: bool) -> str:
@@ -169,6 +196,7 @@ def _keep(
     trainer: Trainer,
     records: Floats,
     stop: str,
+    best_epoch: int,
     best: tuple[Epochs, int],
     last: tuple[Epochs, int],
 ) -> Fit:
@@ -176,18 +204,18 @@ def _keep(
     steps, updates, train_correct, test_correct = records[:, :4].T.astype(np.int64)
     if pocket := last[0].pocket(last[1]):
         kept, model, kept_update = "pocket", pocket.model, pocket.update
-        kept_epoch = int(updates.searchsorted(kept_update))
+        kept_epoch = bisect_left(updates, kept_update)
         on_train, on_test = last[0].answers(model, task)
     else:
         keep = task.settings.keep
         kept = keep if keep == "last" or (keep == "average" and trainer.averaged) else "best"
         batch, place = best if kept == "best" else last
-        kept_epoch = int(train_correct.argmax()) if kept == "best" else len(records) - 1
+        kept_epoch = best_epoch if kept == "best" else len(records) - 1
         model, kept_update = batch.model(place), int(updates[kept_epoch])
         on_train, on_test = batch.answers(model, task)
         # A trainer's running scores may round a near tie the other way than its model does.
-        train_correct[kept_epoch] = np.count_nonzero(on_train == task.train.y)
-        test_correct[kept_epoch] = np.count_nonzero(on_test == task.test.y)
+        train_correct[kept_epoch] = task.train.count_right(on_train)
+        test_correct[kept_epoch] = task.test.count_right(on_test)
     updates[1:] -= updates[:-1].copy()
     loss = records[:, 4] if trainer.loss_name else None
     history = History(

@@ -10,6 +10,8 @@ from perceptron.core.arrays import Floats, Ints
 from perceptron.core.errors import InputError
 from perceptron.core.progress import Progress
 from perceptron.core.settings import Settings
+from perceptron.learners.compiling import compiled
+from perceptron.learners.gil import regain_gil, release_gil_if_long
 
 
 class Examples(NamedTuple):
@@ -18,7 +20,29 @@ class Examples(NamedTuple):
 
     @property
     def targets(self) -> Floats:
-        return 1.0 - 2.0 * self.y
+        targets = np.empty(len(self.y))
+        _fill_targets(self.y, targets)
+        return targets
+
+    def count_right(self, answers: Ints) -> int:
+        return _count_equal(self.y, answers)
+
+
+# NumPy would let go of the GIL for these; see gil.py.
+
+
+@compiled(nogil=False)
+def _fill_targets(y: Ints, targets: Floats) -> None:
+    for row in range(len(y)):
+        targets[row] = 1.0 - 2.0 * y[row]
+
+
+@compiled(nogil=False)
+def _count_equal(y: Ints, answers: Ints) -> int:
+    equal = 0
+    for row in range(len(y)):
+        equal += y[row] == answers[row]
+    return equal
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,27 +55,55 @@ class Task:
     largest: float  # No training input is further from 0.
     levels: tuple[int, ...] = ()  # for each input, its number of possible values, or 0
     units: Floats | float = 1.0  # for a learner that takes inputs unscaled: what scaling divides by
-    pocket_allowed: bool = True  # not where several learners are judged together, epoch by epoch
+    pocket_allowed: bool = True  # nor stopping early: not where several learners train in step
 
     @property
     def inputs(self) -> int:
         return int(self.train.x.shape[1])
 
     @cached_property
-    def class_rows(self) -> list[Ints]:
+    def _train_rows(self) -> list[Ints]:
         """Each class's places among the training rows."""
         return [np.flatnonzero(self.train.y == each) for each in range(self.classes)]
 
+    @cached_property
+    def _test_rows(self) -> list[Ints]:
+        return [np.flatnonzero(self.test.y == each) for each in range(self.classes)]
+
     def pair(self, plus: int, minus: int, progress: Progress) -> "Task":
-        """With no test rows."""
-        (x, y), rows = self.train, np.concatenate([self.class_rows[plus], self.class_rows[minus]])
-        rows.sort()
-        train = Examples(frozen(x.take(rows, axis=0)), (y[rows] == minus) * 1)
-        return Task(train, Examples(x[:0], y[:0]), 2, self.settings, progress, self.largest)
+        """With no test rows, so that it has no test curve to pay for."""
+        train = _of_pair(self.train, self._train_rows, plus, minus)
+        test = Examples(train.x[:0], train.y[:0])
+        return Task(train, test, 2, self.settings, progress, self.largest, self.levels, self.units)
+
+    def pairs_test_rows(self, plus: int, minus: int) -> Examples:
+        return _of_pair(self.test, self._test_rows, plus, minus)
 
     def against_rest(self, plus: int) -> "Task":
         train, test = (Examples(part.x, (part.y != plus) * 1) for part in (self.train, self.test))
         return replace(self, train=train, test=test, classes=2, pocket_allowed=False)
+
+
+def _of_pair(part: Examples, class_rows: list[Ints], plus: int, minus: int) -> Examples:
+    rows = len(class_rows[plus]) + len(class_rows[minus])
+    x, y = np.empty((rows, part.x.shape[1])), np.empty(rows, np.int64)
+    _merge(part.x, class_rows[plus], class_rows[minus], x, y)
+    return Examples(frozen(x), y)
+
+
+@compiled(nogil=False)
+def _merge(table: Floats, plus: Ints, minus: Ints, x: Floats, y: Ints) -> None:
+    """Copies two classes' rows, in the table's order."""
+    released, taken = release_gil_if_long(8 * x.size), 0
+    for place in range(len(y)):
+        next_plus = plus[taken] if taken < len(plus) else len(table)
+        next_minus = minus[place - taken] if place - taken < len(minus) else len(table)
+        y[place] = next_minus < next_plus
+        taken += next_plus < next_minus
+        values, into = table[min(next_plus, next_minus)], x[place]
+        for i in range(len(values)):
+            into[i] = values[i]
+    regain_gil(released)
 
 
 def frozen(x: Floats) -> Floats:
