@@ -13,6 +13,7 @@ from perceptron.core.progress import Progress
 from perceptron.core.recipe import Recipe
 from perceptron.core.settings import Settings
 from perceptron.experiment.limits import check_workload, expected_seconds
+from perceptron.experiment.memory import expected_bytes
 from perceptron.experiment.metrics import Score
 from perceptron.experiment.run import run
 from perceptron.experiment.split import split_rows, trainable_classes
@@ -126,7 +127,8 @@ def pair_accuracies(
         return replace(settings, classes=tuple(classes[i] for i in pair))
 
     largest = np.argsort(np.bincount(problem.train.y))[-2:]
-    check_workload(split_rows(data, only(largest)), len(pairs))
+    check_workload(hardest := split_rows(data, only(largest)), len(pairs))
+    progress.expect(len(pairs) * expected_seconds(hardest), expected_bytes(problem))
     step = progress.part(1 / len(pairs))
 
     # Where a pair would neither scale, fill in nor order its rows in a way of its own, they can
@@ -155,6 +157,7 @@ def with_many_classes(data: Dataset, settings: Settings) -> Settings:
 
 def leave_one_out(data: Dataset, settings: Settings, progress: Progress) -> tuple[Score, Score]:
     """The perceptron's and Naive Bayes' answers for each row, after training on all the others."""
+    data = data.without_test()
     problem = split_rows(data, replace(settings, split="none", order="file"))
     rows, truth = problem.train
     if len(rows) > MAX_LEAVE_ONE_OUT_ROWS:

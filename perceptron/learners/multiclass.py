@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from perceptron.core.arrays import Flags, Floats, Ints
+from perceptron.core.caching import cached_property
 from perceptron.learners.argmax import ArgmaxModel, best_class
 from perceptron.learners.compiling import compiled, inner
 from perceptron.learners.epochs import Epochs, Figures, Fit, PairFigures, Past, Trainer

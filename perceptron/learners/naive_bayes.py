@@ -3,11 +3,11 @@
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from perceptron.core.arrays import Floats, Ints
+from perceptron.core.caching import cached_property
 from perceptron.learners.model import Model
 from perceptron.learners.task import Task
 

@@ -1,12 +1,13 @@
 """What a learner is given."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from perceptron.core.arrays import Floats, Ints
+from perceptron.core.caching import cached_property
 from perceptron.core.errors import InputError
 from perceptron.core.progress import Progress
 from perceptron.core.settings import Settings
