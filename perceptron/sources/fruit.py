@@ -77,10 +77,11 @@ def _open(photo: Path | str | bytes, progress: Progress) -> Image.Image:
                 raise Image.DecompressionBombError
             longer = max(file.size)
             file.draft("RGB", (_SHRUNK_SIZE,) * 2)  # JPEG decodes straight to a smaller size.
+            plain = file.mode == "RGB" and "transparency" not in file.info
             pixels = file.width * file.height
-            progress.expect(0.05 + pixels / 30e6, 12 * pixels + 25e6)
-            ImageOps.exif_transpose(file, in_place=True)
-            image = file.convert("RGBA")
+            progress.expect(0.05 + pixels / 30e6, (5 if plain else 13) * pixels + 25e6)
+            small = _of_suited_size(file if plain else file.convert("RGBA"), longer)
+            image = ImageOps.exif_transpose(small).convert("RGBA")
     except InputError:
         raise
     except Image.DecompressionBombError:
@@ -93,12 +94,16 @@ def _open(photo: Path | str | bytes, progress: Progress) -> Image.Image:
             or "it is not a whole JPEG, PNG, WebP, BMP, GIF or TIFF file"
         )
         raise InputError(f"The picture cannot be read: {cause}.") from None
-    small, large = _SUITED_SIZES
-    if not small <= longer <= large:
-        factor = (small if longer < small else _SHRUNK_SIZE) / max(image.size)
-        size = (max(1, round(image.width * factor)), max(1, round(image.height * factor)))
-        image = image.resize(size, Image.Resampling.BILINEAR)
     return Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
+
+
+def _of_suited_size(image: Image.Image, longer: int) -> Image.Image:
+    small, large = _SUITED_SIZES
+    if small <= longer <= large:
+        return image
+    factor = (small if longer < small else _SHRUNK_SIZE) / max(image.size)
+    size = (max(1, round(image.width * factor)), max(1, round(image.height * factor)))
+    return image.resize(size, Image.Resampling.BILINEAR)
 
 
 def _unless_heic(source: IO[bytes]) -> IO[bytes]:

@@ -42,7 +42,7 @@ def uploader(
             return
         try:
             if upload.size > _SMALL_BYTES:
-                JOBS.make_room(0)  # It is in memory already.
+                JOBS.make_room(3 * upload.size)  # or keeping it would only crowd out others
             store(File(upload.name, upload.getvalue()))
         except BusyError:
             st.session_state[f"{name} refused"] = upload.name

@@ -4,6 +4,7 @@ Work starts in its visitor's own thread. If it then says, through `Progress.expe
 than light, it starts again in a queue. So no caller has to know what its work will cost.
 """
 
+import gc
 import os
 import sys
 import threading
@@ -117,7 +118,7 @@ class Jobs:
         if (needed := next(fitting, _HEAVY)) > weight:
             self.memory.check_could_fit(nbytes)
             raise _HeavierError(needed)
-        if weight == _HEAVY:
+        if weight == _HEAVY and nbytes:
             self.make_room(nbytes)
 
     def make_room(self, nbytes: float) -> None:
@@ -129,9 +130,10 @@ class Jobs:
             self.memory.check_fits_now(nbytes)
 
     def sweep(self) -> None:
-        hand_back()  # A departed visitor's session is a reference cycle.
+        gc.collect()  # A departed visitor's session is a reference cycle.
         if self.drop_orphans():
-            hand_back()
+            gc.collect()
+        hand_back()
 
     def drop_orphans(self) -> bool:
         """Reading an entry would count as using it, so the owners are kept apart."""

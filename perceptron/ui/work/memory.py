@@ -1,14 +1,12 @@
 """The server's one memory budget, and getting back what departed visitors leave behind."""
 
 import ctypes
-import gc
 import os
 import sys
 from contextlib import suppress
 from pathlib import Path
 
 import psutil
-import pyarrow as pa
 from streamlit import runtime
 
 from perceptron.core.errors import BusyError, InputError
@@ -78,16 +76,15 @@ def sessions(close_departed: bool = False) -> set[str]:
     if not runtime.exists():
         return set()
     manager = runtime.get_instance()._session_mgr
-    known = manager.list_sessions()
-    for departed in (each for each in known if close_departed and not each.is_active()):
-        manager.close_session(departed.session.id)
-    return {each.session.id for each in known}
+    known = {each.session.id for each in manager.list_sessions()}
+    for session in known if close_departed else ():
+        if not manager.is_active_session(session):
+            manager.close_session(session)
+    return known
 
 
 def hand_back() -> None:
-    """Frees unreachable objects, and returns the allocators' spare pages to the system."""
-    gc.collect()
-    pa.default_memory_pool().release_unused()
+    """Returns the allocator's spare pages to the system."""
     if sys.platform == "linux":
         with suppress(AttributeError):  # Only glibc has it.
             ctypes.CDLL(None).malloc_trim(0)

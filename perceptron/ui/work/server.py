@@ -5,6 +5,7 @@ import sys
 import threading
 import time
 
+import pyarrow as pa
 from streamlit import config
 
 from perceptron.ui.work.jobs import Jobs
@@ -19,6 +20,7 @@ def start() -> None:
     # A rerun makes thousands of short-lived objects; by default Python would pause for every 700.
     gc.set_threshold(20_000)
     gc.freeze()  # Collections then pass over the imported modules.
+    pa.set_memory_pool(pa.system_memory_pool())  # Arrow's own keeps what it has once used.
     # Streamlit takes an upload whole before we see it, so several must fit at once.
     largest = min(config.get_option("server.maxUploadSize"), JOBS.memory.budget // MB // 20)
     config.set_option("server.maxUploadSize", largest)
