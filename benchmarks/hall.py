@@ -109,9 +109,11 @@ async def _lecture(servers: Sequence[Server], hall: Hall) -> Row:
     times = [took for _, took in log.seconds]
     by_page = {page: [took for name, took in log.seconds if name == page] for page in hall.pages}
     slowest = max(hall.pages, key=lambda page: np.percentile(by_page[page], 95))
+    rest = [took for name, took in log.seconds if name != slowest]
+    others = f", and the others {np.percentile(rest, 95) * 1000:.0f} ms" if rest else ""
     remark = (
         f"median {np.median(times) * 1000:.0f} ms; slowest page /{slowest}, with a p95 of "
-        f"{np.percentile(by_page[slowest], 95) * 1000:.0f} ms; {len(log.errors)} errors in "
+        f"{np.percentile(by_page[slowest], 95) * 1000:.0f} ms{others}; {len(log.errors)} errors in "
         f"{len(times):,} reruns; {log.wrong_numbers()} of {len(log.shown):,} accuracies wrong; "
         f"{sum(server.megabytes for server in servers):.0f} MB; {cpu * 1000:.1f} ms of CPU a rerun"
     )

@@ -4,6 +4,7 @@ import streamlit as st
 
 from perceptron.charts.features import likelihood_curves
 from perceptron.charts.points import decision_plane
+from perceptron.core.dataset import Dataset
 from perceptron.core.formatting import percent
 from perceptron.learners.naive_bayes import GaussianBayes
 from perceptron.report import remarks, words
@@ -37,8 +38,7 @@ def draw(state: State) -> None:
     row = rows.chosen_row(state, result)
     with heading:
         display.heading(f"3. The calculation for {row.origin}")
-    with st.container() if len(data.columns) <= 4 else st.expander("Change its values"):
-        rows.value_inputs(state, row, data)
+    its_values(state, row, data)
     x = row.inputs(result)
     point, answer = result.problem.scaling.filled(x)[0], result.bayes_answer(x)[0]
     worked = working(result, point)
@@ -100,6 +100,14 @@ def draw(state: State) -> None:
                 "(the class's rows + the number of possible values). "
                 "Features that are not small whole numbers are cut into 10 equal bins."
             )
+
+
+def its_values(state: State, row: rows.Row, data: Dataset) -> None:
+    if len(data.columns) <= 4:
+        rows.value_inputs(state, row, data)
+    elif (folded := st.expander("Change its values", key="its values", on_change="rerun")).open:
+        with folded:
+            rows.value_inputs(state, row, data)
 
 
 frame.show(draw)

@@ -1,5 +1,7 @@
 """Lessons: short guided sequences that together carry a lecture."""
 
+from html import escape
+
 import streamlit as st
 
 from perceptron.sharing.lessons import lesson_files, read_lesson
@@ -16,11 +18,15 @@ def draw(state: State) -> None:
     )
     grid = st.grid(4, min_column_width=270, gap="small")
     for number, name in enumerate(lesson_files(), 1):
-        with grid.container(border=True, height="stretch", gap="xsmall"), frame.guarded(state):
+        with (
+            grid.container(
+                border=True, height="stretch", gap="xsmall", vertical_alignment="distribute"
+            ),
+            frame.guarded(state),
+        ):
             lesson = read_lesson(name)
-            st.markdown(f"**{number}\\. {display.plain(lesson.title)}**")
-            with st.container(height="stretch"):
-                display.caption(lesson.summary)
+            title, summary = escape(lesson.title), escape(lesson.summary)
+            st.html(f'<div class="card"><b>{number}. {title}</b><p>{summary}</p></div>')
             panel.link_to(state, lesson, 0, f"Start · {lesson.minutes} min", "play_arrow")
 
 

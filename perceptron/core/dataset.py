@@ -84,7 +84,7 @@ class Column:
 
     def allows(self, numbers: Floats) -> Flags:
         if self.levels:
-            return np.isin(numbers, np.arange(self.levels))
+            return np.asarray(numbers == np.rint(numbers).clip(0, self.levels - 1))
         return np.abs(numbers) <= LARGEST_NUMBER
 
     def refusal(self, cell: object) -> str:
@@ -110,7 +110,8 @@ class Notation(NamedTuple):
             return math.inf
 
     def marked_missing(self, numbers: Floats) -> Flags:
-        return np.isin(numbers, [k for k in map(name_key, self.missing) if isinstance(k, float)])
+        marks = [key for key in map(name_key, self.missing) if isinstance(key, float)]
+        return np.asarray((numbers[:, None] == marks).any(axis=1))
 
 
 @dataclass(frozen=True, eq=False)

@@ -169,8 +169,10 @@ def about(result: Result) -> dict[str, Any]:
 
 def _packed(values: Floats) -> dict[str, Any]:
     """Writing thousands of numbers as JSON would take longer than the rest of the page."""
-    doubles = base64.b64encode(np.ascontiguousarray(values, "<f8").data).decode()
-    return {"width": values.shape[1:], "doubles": doubles}
+    short = np.abs(values).max(initial=0) < 2**15 and (values == np.rint(values)).all()
+    numbers = np.ascontiguousarray(values, "<i2" if short else "<f8")
+    encoded = base64.b64encode(numbers.data).decode()
+    return {"width": values.shape[1:], "short": bool(short), "encoded": encoded}
 
 
 def rows_flowing(result: Result, weights: Floats) -> dict[str, Any]:

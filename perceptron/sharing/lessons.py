@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import parse_qsl
@@ -45,8 +46,13 @@ def lesson_files() -> dict[str, Path]:
 def read_lesson(name: str) -> Lesson:
     if (path := lesson_files().get(name)) is None:
         raise InputError(f"There is no lesson {quoted(name)}.")
+    return _parsed(name, path, path.read_bytes())
+
+
+@lru_cache(100)
+def _parsed(name: str, path: Path, content: bytes) -> Lesson:
     try:
-        fields = tomllib.loads(path.read_text("utf-8-sig"))
+        fields = tomllib.loads(content.decode("utf-8-sig"))
         parts = [Part(**part) for part in fields.pop("part", [])]
         lesson = Lesson(name, **fields, parts=parts)
         texts = [lesson.title, lesson.summary, *(text for part in parts for text in part[:6])]

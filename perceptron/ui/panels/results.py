@@ -1,8 +1,10 @@
 """Parts that several pages show."""
 
+import hashlib
 from functools import partial
 from typing import Any
 
+import numpy as np
 import streamlit as st
 
 from perceptron.analysis.advice import advise, needs_advice
@@ -12,6 +14,7 @@ from perceptron.core.formatting import counted, percent
 from perceptron.core.options import Names
 from perceptron.core.progress import Progress
 from perceptron.core.settings import Settings
+from perceptron.experiment.memory import expected_bytes
 from perceptron.experiment.metrics import Score
 from perceptron.experiment.result import Result
 from perceptron.learners import fitting
@@ -19,8 +22,9 @@ from perceptron.report import pictures, tables, words
 from perceptron.ui import components, display, navigation
 from perceptron.ui.state import widgets
 from perceptron.ui.state.state import State
-from perceptron.ui.work.compute import about, trained
+from perceptron.ui.work.compute import about, compute, trained
 
+_SOLVING_SECONDS_A_VALUE = 1e-6
 _PACK_BYTES = 150e6  # the chart exporter
 
 
@@ -115,10 +119,17 @@ def source_code(settings: Settings) -> None:
 
 
 def separator_of(result: Result) -> Separator | None:
-    def solve(_: Progress) -> Separator | None:
-        return find_separator(result.problem, result.weights)
+    problem = result.problem
 
-    return about("Solving the linear program", result, solve, passes=2000)
+    def solve(progress: Progress) -> Separator | None:
+        values = len(problem.train.rows) * problem.input_count
+        progress.expect(values * _SOLVING_SECONDS_A_VALUE, expected_bytes(problem))
+        return find_separator(problem, result.weights)
+
+    # It depends on the rows as the learner sees them, and not on how it learns.
+    seen = (problem.classes, problem.inputs, problem.scale, result.settings.bias)
+    rows = hashlib.sha256(np.sort(problem.train.rows).data).digest()
+    return compute("Solving the linear program", (result.data.digest, seen, rows), solve)
 
 
 def needs_two_classes(state: State, what: str) -> bool:

@@ -24,9 +24,9 @@ export function enoughDigits(operands, compute, result) {
 export const signed = (value) => (value > 0 ? "+" : "") + number(value);
 export const count = (value) => value.toLocaleString("en");
 
-export function unpack({ width: [width], doubles }) {
-  const bytes = Uint8Array.from(atob(doubles), (character) => character.charCodeAt(0));
-  const values = [...new Float64Array(bytes.buffer)];
+export function unpack({ width: [width], short, encoded }) {
+  const bytes = Uint8Array.from(atob(encoded), (character) => character.charCodeAt(0));
+  const values = [...new (short ? Int16Array : Float64Array)(bytes.buffer)];
   if (!width) return values;
   return Array.from({ length: values.length / width }, (_, i) => values.slice(i * width, (i + 1) * width));
 }
