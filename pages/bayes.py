@@ -3,7 +3,6 @@
 import streamlit as st
 
 from perceptron.charts.features import likelihood_curves
-from perceptron.charts.points import decision_plane
 from perceptron.core.dataset import Dataset
 from perceptron.core.formatting import percent
 from perceptron.learners.naive_bayes import GaussianBayes
@@ -53,7 +52,7 @@ def draw(state: State) -> None:
     places = [0, 1]
     with pictures, display.chart_grid():
         if len(data.inputs) == 2:
-            display.draw(decision_plane(result, point, with_bayes=True))
+            display.draw(results.plane(result, point))
             with st.container():
                 for place in places:
                     display.draw(likelihood_curves(result, place, point[place], height=270))

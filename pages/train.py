@@ -5,7 +5,6 @@ from contextlib import suppress
 import streamlit as st
 
 from perceptron.analysis.studies import MAX_LEAVE_ONE_OUT_ROWS
-from perceptron.charts.points import decision_plane
 from perceptron.charts.training import accuracy_by_epoch, loss_by_epoch, pulling_apart, weight_bars
 from perceptron.core.errors import InputError
 from perceptron.experiment.result import Result
@@ -29,7 +28,7 @@ def draw(state: State) -> None:
     with st.container():
         results.advice(state, result)
     with display.chart_grid():
-        the_model(result)
+        the_model(result, with_plane=state.pinned is None)  # Beside a pinned run it is shown above.
     with st.container():
         explain(result)
     with display.chart_grid(len(result.classes)):
@@ -55,7 +54,7 @@ def explain(result: Result) -> None:
             display.say(words.separability(result, results.separator_of(result)))
 
 
-def the_model(result: Result) -> None:
+def the_model(result: Result, with_plane: bool) -> None:
     weights, flat = result.shown_weights, len(result.problem.data.inputs) == 2
     if found := pictures.of_weights(result):
         with st.container():
@@ -66,8 +65,8 @@ def the_model(result: Result) -> None:
         components.picture("flow", playback.rows_flowing(result, weights))
     elif weights is not None:
         display.draw(weight_bars(result, weights))
-    if flat:
-        display.draw(decision_plane(result))
+    if flat and with_plane:
+        display.draw(results.plane(result))
     elif weights is not None:
         display.draw(pulling_apart(result, weights))
 

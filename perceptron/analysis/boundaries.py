@@ -26,10 +26,7 @@ class Map(NamedTuple):
 
 def window(result: Result) -> tuple[Floats, Floats]:
     """The lowest and highest corner of a view that holds every row, with some room."""
-    problem = result.problem
-    return with_room(
-        problem.scaling.filled(problem.data.x[np.append(problem.train.rows, problem.test.rows)])
-    )
+    return with_room(result.problem.scaling.filled(result.problem.extent))
 
 
 def with_room(x: Floats) -> tuple[Floats, Floats]:

@@ -52,6 +52,10 @@ class Chart:
     def title(self) -> str:
         return str(self.spec["title"]["text"])
 
+    @property
+    def nbytes(self) -> int:
+        return 40 * sum(len(cells) for table in self.tables.values() for cells in table.values())
+
     def titled(self, title: str) -> "Chart":
         return Chart({**self.spec, "title": {**self.spec["title"], "text": title}}, self.tables)
 

@@ -78,8 +78,17 @@ class Problem:
     @cached_property
     def training_range(self) -> tuple[Floats, Floats]:
         """Each input's lowest and highest value, unscaled. NaN if it is always missing."""
-        ends = [(np.fmin.reduce(x), np.fmax.reduce(x)) for x in self.data.blocks(self.train.rows)]
-        return np.fmin.reduce(np.vstack(ends)), np.fmax.reduce(np.vstack(ends))
+        low, high = self._range_of(self.train.rows)
+        return low, high
+
+    @cached_property
+    def extent(self) -> Floats:
+        """The same as two rows, over the test rows too."""
+        return self._range_of(np.append(self.train.rows, self.test.rows))
+
+    def _range_of(self, rows: Ints) -> Floats:
+        ends = np.vstack([(np.fmin.reduce(x), np.fmax.reduce(x)) for x in self.data.blocks(rows)])
+        return np.array([np.fmin.reduce(ends), np.fmax.reduce(ends)])
 
     def seen(self, x: Floats, rows: Ints | None = None) -> Floats:
         """Unscaled rows as the learner sees them."""

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from perceptron.charts.points import decision_plane
 from perceptron.charts.training import two_curves, weight_bars
 from perceptron.core.errors import InputError
 from perceptron.experiment.result import Result
 from perceptron.report import tables, words
 from perceptron.ui import display
+from perceptron.ui.panels import results
 from perceptron.ui.state.state import State
 from perceptron.ui.work.compute import trained
 
@@ -44,6 +44,6 @@ def _compare(then: Result, now: Result) -> None:
     for place, (name, result) in zip(display.side_by_side(), runs.items(), strict=True):
         with place:
             if len(result.problem.data.inputs) == 2:
-                display.draw(decision_plane(result).titled(f"{name}: its boundary"))
+                display.draw(results.plane(result).titled(f"{name}: its boundary"))
             elif (weights := result.shown_weights) is not None:
                 display.draw(weight_bars(result, weights).titled(f"{name}: its weights"))

@@ -9,7 +9,10 @@ import streamlit as st
 
 from perceptron.analysis.advice import advise, needs_advice
 from perceptron.analysis.separability import Separator, find_separator
+from perceptron.charts.base import Chart
 from perceptron.charts.grids import confusion_matrix
+from perceptron.charts.points import decision_plane
+from perceptron.core.arrays import Floats
 from perceptron.core.formatting import counted, percent
 from perceptron.core.options import Names
 from perceptron.core.progress import Progress
@@ -57,6 +60,15 @@ def accuracies(result: Result) -> Any:
             "Updates": "How many times a row changed the weights.",
         },
     )
+
+
+def plane(result: Result, point: Floats | None = None) -> Chart:
+    """With a `point` to mark, it shows Naive Bayes' boundary too."""
+
+    def draw(_: Progress) -> Chart:
+        return decision_plane(result, point, with_bayes=point is not None)
+
+    return about("Drawing the plane", result, draw, *(() if point is None else point), passes=50)
 
 
 def _picked_cell(state: State, result: Result) -> tuple[int, int] | None:

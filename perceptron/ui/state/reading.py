@@ -1,9 +1,10 @@
-"""A visitor's tables are read through the server's queue."""
+"""A visitor's tables. Each is read once, through the server's queue."""
 
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from perceptron.core.dataset import Dataset
-from perceptron.core.errors import InputError
+from perceptron.core.errors import BusyError, InputError
 from perceptron.core.progress import Progress
 from perceptron.sharing.files import File
 from perceptron.sharing.own_table import OwnTable, Refusal
@@ -21,13 +22,37 @@ def read(own: OwnTable) -> OwnTable:
         return replace(own, refusal=Refusal.of(error))
 
 
-def with_test(data: Dataset, file: File) -> Dataset | Refusal:
-    def work(progress: Progress) -> Dataset:
-        both = read_test(file.content, file.name, data, progress)
-        _ = both.digest
-        return both
+@dataclass
+class Tables:
+    """The last that were read, and what is too large for the shared cache and was made of them."""
 
-    try:
-        return compute("Reading the test file", (data.digest, file.reference), work, keep=False)
-    except InputError as error:
-        return Refusal.of(error)
+    own: OwnTable | None = None
+    tested: tuple[Dataset, File, Dataset | Refusal] | None = None
+    held: dict[str, tuple[Any, Any]] = field(default_factory=dict)
+
+    def use(self, own: OwnTable | None) -> None:
+        if own is not self.own:
+            self.own, self.tested, self.held = None, None, {}  # Two need not be in memory at once.
+            self.own = own and read(own)
+
+    def with_test(self, data: Dataset, file: File) -> Dataset | Refusal:
+        if self.tested and self.tested[:2] == (data, file):
+            return self.tested[2]
+        self.tested = None
+
+        def work(progress: Progress) -> Dataset:
+            both = read_test(file.content, file.name, data, progress)
+            _ = both.digest  # Hashing a large table is part of the work.
+            return both
+
+        found: Dataset | Refusal
+        try:
+            found = compute(
+                "Reading the test file", (data.digest, file.reference), work, keep=False
+            )
+        except BusyError:
+            raise
+        except InputError as error:
+            found = Refusal.of(error)
+        self.tested = data, file, found
+        return found

@@ -26,7 +26,7 @@ from perceptron.sharing.own_table import (
 )
 from perceptron.sources.generated import SHAPES, changes
 from perceptron.sources.tables import Table
-from perceptron.ui.state import reading
+from perceptron.ui.state.reading import Tables, read
 
 END = "end"  # as `position`: it stays at the end of whatever run comes
 _FOR_ALL_LETTERS = ("all-pairs", "best", "network")
@@ -53,10 +53,8 @@ class State:
         self.query: dict[str, str] = {}  # as entered, valid or not
         self.problems: list[str] = []  # what could not be used of the link last opened
         self.files = Files()
-        self._own: OwnTable | None = None  # the last one read, so that it is read only once
+        self.tables = Tables()
         self._own_before: dict[str, str] = {}  # for a return from built-in data
-        self._tested: tuple[Dataset, File, Dataset | Refusal] | None = None
-        self.held: dict[str, tuple[Any, Any]] = {}  # results too large for the shared cache
         self._short: tuple[dict[str, str], dict[str, str]] = {}, {}
         self._pinned: tuple[str, State] | None = None
 
@@ -110,7 +108,7 @@ class State:
             return None
         if self._pinned is None or self._pinned[0] != text:
             other = State()
-            other.files, other._own, other._tested = self.files, self._own, self._tested
+            other.files, other.tables = self.files, replace(self.tables)
             other.open(dict(parse_qsl(text, keep_blank_values=True)))
             self._pinned = text, other
         return self._pinned[1]
@@ -173,25 +171,17 @@ class State:
 
     @property
     def own(self) -> OwnTable | None:
-        own = own_table(self.query, self.files, self._own)
-        if own is not self._own:
-            self._let_go()
-            self._own = own and reading.read(own)
-        return self._own
-
-    def _let_go(self) -> None:
-        """Before another table is read, so that the two are not in memory together."""
-        self._own = self._tested = None
-        self.held.clear()
+        self.tables.use(own_table(self.query, self.files, self.tables.own))
+        return self.tables.own
 
     def try_again(self) -> None:
-        if own := self._own:
+        if own := self.tables.own:
             self.revise(OwnTable(own.file, own.options, own.edits))
 
     @property
     def owner(self) -> object:
         """What is computed from a visitor's own things is kept only as long as this lives."""
-        return self._own or (self if self.files or self.query.get("edits") else None)
+        return self.tables.own or (self if self.files or self.query.get("edits") else None)
 
     @property
     def training_data(self) -> Dataset:
@@ -211,11 +201,7 @@ class State:
         if (file := self.file("test_upload")) is None:
             name = quoted(self.query["test"])
             raise NoTestError(f"This experiment is tested on the file {name}. Upload it.")
-        if self._tested is None or self._tested[:2] != (data, file):
-            self._tested = None
-            self._tested = data, file, reading.with_test(data, file)
-        if isinstance(tested := self._tested[2], Refusal):
-            self._tested = None if tested.passing else self._tested
+        if isinstance(tested := self.tables.with_test(data, file), Refusal):
             raise NoTestError(tested.message)
         return tested
 
@@ -273,7 +259,7 @@ class State:
             self._offer(file)
 
     def _offer(self, file: File) -> None:
-        for own in map(reading.read, ways_to_read(self.query, self.files, file)):
+        for own in map(read, ways_to_read(self.query, self.files, file)):
             waits = own.refusal is not None and own.refusal.passing
             if waits or (own.data and own.data.fingerprint == self.query["fingerprint"]):
                 self._set_data(self._take(own) | self._test_file, position=self.get("position"))
@@ -312,10 +298,9 @@ class State:
             self.change(features=(), weights=())
 
     def _take(self, own: OwnTable) -> dict[str, str]:
-        self._let_go()
-        self._own = reading.read(own)
+        self.tables.use(own)
         self.files.add(own.file)
-        return self._own.parameters()
+        return (self.tables.own or own).parameters()
 
     def _set_data(self, about: dict[str, str], position: str = "") -> None:
         self.change(**dict.fromkeys(link.about_data(self.query), "") | about, position=position)

@@ -53,7 +53,7 @@ export function writeStep(find, data, step) {
   if (!step) {
     find("#where").textContent = "Before the first step";
     find("#point").textContent = "The starting weights:";
-    writeLines(find("#lines"), [data.weights[0].map((w, i) => `${names[i]} = ${number(w)}`).join(", ")]);
+    writeLines(find("#lines"), [data.weights[0].map((w, i) => `${names[i]}\u00a0=\u00a0${number(w)}`).join(", ")]);
     find("#outcome").textContent = "Press Play. For each row in turn, the perceptron will do this:";
     return writeLines(find("#updates"), [
       "1. Multiply each input x by its weight w, and add them up with the bias b.",

@@ -27,7 +27,7 @@ def compute(doing: str, key: Hashable, work: Callable[[Progress], T], keep: bool
     """`key` must cover everything that the result depends on."""
     state = st.session_state.get("state")
     # A result too large to share stays with its visitor, until they next ask for such a one.
-    held = state.held if state else {}
+    held = state.tables.held if state else {}
     if (latest := held.get(doing)) and latest[0] == key:
         return cast(T, latest[1])
     line, shown = STATUS_LINE.get(), False

@@ -160,6 +160,8 @@ class Jobs:
                     )
                 progress = Progress(admit=partial(self._admit, weight))
                 queue[key] = _Job(progress, self._workers[weight].submit(work, progress))
+                if weight == _HEAVY:
+                    self._workers[weight].submit(hand_back)
             job = queue[key]
             job.waiting += 1
         try:
