@@ -1,10 +1,11 @@
 """Can a line separate the training rows, and if so, how many mistakes can it take to find one?
 
 Each row is taken as z = target * (inputs, 1), so weights w separate the rows when every w . z > 0.
+That is a linear program. It is solved by non-negative least squares, which gives either the weights
+or a proof that there are none, and copes with near-equal columns where a simplex solver stalls.
 """
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,12 +16,10 @@ from perceptron.experiment.split import Problem
 from perceptron.learners.metric import typical_size
 
 MAX_INPUTS = 200
-_SECONDS = 5
 _ROWS_A_ROUND = 200
-_ROUNDS = 50
 _CHANGES_OF_UNITS = 4
 _ROUNDING = 1e-11  # of a sum, as a share of its terms
-_OUT_OF_TIME = 1  # as a status of linprog
+_NEGLIGIBLE_SHARES = (0, 1e-12, 1e-9, 1e-6)
 
 
 @dataclass(frozen=True)
@@ -67,7 +66,7 @@ def find_separator(problem: Problem, tried: Floats | None = None) -> Separator |
     if found is None:
         return None
     candidates = [found]
-    if (shortest := _for_all_rows(_shortest_weights, z)[0]) is not None:
+    if (shortest := _for_all_rows(z)[0]) is not None:
         candidates.append(shortest)
     direction = max((w / np.linalg.norm(w) for w in candidates), key=lambda unit: (z @ unit).min())
     return Separator(
@@ -86,56 +85,46 @@ def _separating_weights(x: Floats, targets: Floats, bias: float) -> Floats | Non
         spread = typical_size(np.abs(x[deciding] - centre))
         z = targets[:, None] * np.column_stack([(x - centre) / spread, np.full(len(x), bias)])
         z /= np.maximum(np.linalg.norm(z, axis=1, keepdims=True), 1e-300)
-        w, rows = _for_all_rows(_any_weights, z)
+        w, rows = _for_all_rows(z)
         if w is not None and (z @ w).min() > 0:
             slopes = w[:-1] / spread
             return np.append(slopes, w[-1] * bias - slopes @ centre)
-        # Farkas' lemma: no weights separate the rows if some positive mix of them is zero.
         mix = _nearest_mix_to_zero(z[rows])
         if mix is None:
             break
-        if (np.abs(mix @ z[rows]) <= _ROUNDING * (mix @ np.abs(z[rows]))).all():
+        # Rounding gives tiny shares to rows that play no part, and those can spoil the proof.
+        parts = mix[:, None] * z[rows]
+        if any(_cancel_out(parts[mix > share * mix.max()]) for share in _NEGLIGIBLE_SHARES):
             return None
         deciding = rows[mix > 0]
-    raise _undecided()
+    raise InputError(
+        "Whether a line separates these rows cannot be decided: rounding errors are too large."
+    )
 
 
-def _for_all_rows(
-    solve: Callable[[Floats], Floats | None], z: Floats
-) -> tuple[Floats | None, Ints]:
+def _cancel_out(z: Floats) -> bool:
+    """Farkas' lemma: no weights separate the rows if some positive mix of them is zero."""
+    z = z / np.maximum(np.abs(z).sum(axis=0), 1e-300)  # so that a small column is solved as exactly
+    mix = _nearest_mix_to_zero(z)
+    return mix is not None and bool((np.abs(mix @ z) <= _ROUNDING * (mix @ np.abs(z))).all())
+
+
+def _for_all_rows(z: Floats) -> tuple[Floats | None, Ints]:
     """Few rows decide the answer: solve for some, add the worst violators, and repeat."""
     rows = np.arange(0, len(z), max(1, len(z) // _ROWS_A_ROUND))
-    for _ in range(_ROUNDS):
-        if (w := solve(z[rows])) is None:
-            break
+    while (w := _shortest_weights(z[rows])) is not None:
         leads = z @ w
         leads[rows] = np.inf
-        worst = np.argsort(leads)[:_ROWS_A_ROUND]
+        worst = np.argsort(leads)[: max(_ROWS_A_ROUND, len(rows) // 4)]
         if leads[worst[0]] >= 1 - 1e-6:
-            return w, rows
+            break
         rows = np.union1d(rows, worst)
-    return None, rows
-
-
-def _any_weights(z: Floats) -> Floats | None:
-    """The linear program: is there a w with every w . z >= 1?"""
-    from scipy.optimize import linprog  # slow to import
-
-    answer = linprog(
-        np.zeros(z.shape[1]),
-        -z,
-        -np.ones(len(z)),
-        bounds=(None, None),
-        options={"time_limit": _SECONDS},
-    )
-    if answer.status == _OUT_OF_TIME:
-        raise InputError("The linear program could not decide in time whether a line separates.")
-    return np.asarray(answer.x) if answer.success else None
+    return w, rows
 
 
 def _nearest_mix_to_zero(z: Floats) -> Floats | None:
     """A share of 0 or more for each row. None where rounding defeats the solver."""
-    from scipy.optimize import nnls
+    from scipy.optimize import nnls  # slow to import
 
     try:
         mix, _ = nnls(np.vstack([z.T, np.ones(len(z))]), np.append(np.zeros(z.shape[1]), 1))
@@ -145,15 +134,9 @@ def _nearest_mix_to_zero(z: Floats) -> Floats | None:
 
 
 def _shortest_weights(z: Floats) -> Floats | None:
-    """The shortest such w has the widest margin."""
+    """Of all w with every w . z >= 1, the shortest has the widest margin."""
     if (mix := _nearest_mix_to_zero(z)) is None:
         return None
     # The rows that enter the mix touch the margin, so for them w . z = 1 exactly.
     w = np.linalg.lstsq(z[mix > 0], np.ones((mix > 0).sum()))[0]
     return np.asarray(w, np.float64) if (z @ w).min() > 0 else None
-
-
-def _undecided() -> InputError:
-    return InputError(
-        "Whether a line separates these rows cannot be decided: rounding errors are too large."
-    )

@@ -94,3 +94,35 @@ def test_without_a_bias_the_line_must_pass_through_the_origin():
         data = Dataset.from_labels("t", COLUMNS, x, ["a", "b"])
         problem = split_rows(data, Settings.preset("lab", bias="no"))
         assert (find_separator(problem) is not None) == separable
+
+
+def test_a_far_outlier_among_few_rows_is_separable(reference):
+    data = load(reference / "failing" / "tables" / "far-outlier.csv")
+    assert find_separator(split_rows(data, Settings.preset("lab"))).margin > 0
+
+
+@pytest.mark.parametrize(
+    ("x", "y"),
+    [
+        ([[100_009, 6], [2, 5], [4, 5], [7, 0], [3, 5], [2, 9], [8, 3]], [1, 0, 0, 1, 1, 0, 1]),
+        ([[0, 10**10], [4, 6], [2, 1], [6, 1], [1, 6], [6, 8], [4, 2]], [1, 0, 0, 1, 0, 1, 1]),
+    ],
+)
+def test_a_proof_may_need_a_tiny_share_of_one_row(x, y):
+    y = np.array(y)
+    assert not separable_exactly(x, y)
+    data = Dataset("t", COLUMNS, np.array(x) / 10, y, ("a", "b"))
+    assert find_separator(split_rows(data, Settings.preset("lab"))) is None
+
+
+@pytest.mark.parametrize("separable", [True, False])
+@pytest.mark.parametrize("alike", [False, True])
+def test_200_features_are_decided_even_if_nearly_alike(separable, alike):
+    random = np.random.default_rng(0)
+    x = random.normal(size=(1000, 200))
+    # By Cover's theorem, the chance that random labels separate is below 1e-80.
+    y = (x @ random.normal(size=200) > 0) * 1 if separable else random.integers(0, 2, 1000)
+    if alike:
+        x = x[:, :10] @ random.normal(size=(10, 200)) + 1e-7 * x
+    data = Dataset("t", tuple(Column(f"x{i}") for i in range(200)), x, y, ("a", "b"))
+    assert (find_separator(split_rows(data, Settings.preset("lab"))) is not None) == separable
