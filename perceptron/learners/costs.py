@@ -1,4 +1,7 @@
-"""Roughly how many seconds each kind of learner takes on one core, judged before it starts."""
+"""Roughly how many seconds each kind of learner takes on one core, judged before it starts.
+
+The figures are nanoseconds, fitted to measured runs. `python -m benchmarks.workload` checks them.
+"""
 
 from typing import NamedTuple
 
@@ -6,10 +9,9 @@ from perceptron.core.errors import InputError
 
 MAX_KERNEL_ROWS = 50_000  # training rows; the time grows with their square
 MAX_KERNEL_SCORES = 10**7
-_MULTIPLICATION = 3e-10  # with its addition, in a loop that the processor does many at a time
-_ROW = 10  # Visiting a row costs about as much as this many inputs.
-_CACHED_VALUES = 500_000
-_WRONG = 0.15  # the share of rows that a mistake-driven rule moves for, on a hard table
+NANOSECOND = 1e-9
+_CACHED_VALUES = 4 * 10**6  # Single-precision rows past this come from memory, which is slower.
+_METRIC_VALUES, _METRIC_ANCHORS = 500_000, 2_000  # the sample that metric.py takes
 
 
 class Size(NamedTuple):
@@ -25,64 +27,104 @@ class Size(NamedTuple):
     units: int
     pocket: bool
     seeks_mistakes: bool
+    wrong: float = 0.2  # the share of rows that a line gets wrong
+    components: int = 0
+    kernel: str = "rational"
+    learns_metric: bool = True
+    has_margin: bool = True
+    counts_values: bool = False  # as categorical Naive Bayes does
 
     def epochs(self, spells: int) -> int:
-        """With patience, training ends after a few spells of it, long before a far max_epochs."""
-        return min(self.max_epochs, spells * self.patience or self.max_epochs)
+        """Patience ends training after a few spells of it, and after fewer if they are long."""
+        waited = 2 * self.patience + (spells - 2) * min(self.patience, 10)
+        return min(self.max_epochs, waited or self.max_epochs)
+
+    @property
+    def all_rows(self) -> float:
+        return self.rows + self.test_rows
 
 
-def _linear(size: Size, share_updated: float, pocket: bool) -> float:
-    visits = size.epochs(10) * size.rows
-    updates = min(visits * share_updated, size.max_updates or visits)
-    scored = size.epochs(10) * (size.rows + size.test_rows) / 4
-    # The pocket scores the rows after each update, until as many are wrong as for its own weights.
-    # That is several times slower once they outgrow the processor's cache.
-    share_checked = 1 / 15 if size.rows * size.inputs < _CACHED_VALUES else 1 / 4
-    checked = updates * size.rows * share_checked if pocket else 0
-    sought = 3 * visits if size.seeks_mistakes else 0
-    return (
-        (updates / share_updated + scored + checked + sought)
-        * (size.inputs + _ROW)
-        * _MULTIPLICATION
-    )
+def _linear(size: Size, share_updated: float, a_visit: float) -> float:
+    epochs: float = size.epochs(6)
+    if size.max_updates:
+        epochs = min(epochs, size.max_updates / (size.rows * share_updated))
+    visits = epochs * size.rows
+    if size.seeks_mistakes:  # Every step is then an update, after a search for a wrong row.
+        a_visit, share_updated = a_visit * (1 + 0.25 / share_updated), 1
+    scoring = (epochs + 3) * size.all_rows * (2 + 0.15 * size.inputs)
+    pocket = _pocket(size, visits * share_updated) if size.pocket else 0
+    return (1500 * epochs + visits * a_visit + scoring + pocket) * NANOSECOND
+
+
+def _pocket(size: Size, updates: float) -> float:
+    """After an update it looks at rows until as many are wrong as for its own weights.
+
+    Weights that prove better are then scored exactly.
+    """
+    updates = min(updates, size.max_updates or updates)
+    values = size.rows * (size.inputs + 2)
+    a_look = values * min(1, 0.1 + 4 * size.wrong) * (0.045 if values < _CACHED_VALUES else 0.12)
+    return updates * a_look + min(updates / 4, 30 + size.inputs / 2) * values
 
 
 def linear(size: Size) -> float:
-    return _linear(size, _WRONG, size.pocket)
+    return _linear(size, size.wrong, 16 + 0.6 * size.inputs)
 
 
 def averaged(size: Size) -> float:
-    return _linear(size, _WRONG, pocket=False)
+    return _linear(size._replace(pocket=False), size.wrong, 10 + 0.4 * size.inputs)
 
 
 def at_every_row(size: Size) -> float:
-    return 4 * _linear(size, 1, size.pocket)
+    return _linear(size, 1, 30 + size.inputs)
 
 
 def kernel(size: Size) -> float:
-    all_rows = size.rows + size.test_rows
     if size.rows > MAX_KERNEL_ROWS:
         raise InputError(
             f"The kernel learner takes at most {MAX_KERNEL_ROWS:,} training rows, not "
             f"{size.rows:,.0f}. Choose the averaged learner, "
             f"or a split such as first:{MAX_KERNEL_ROWS}."
         )
-    if all_rows * size.classes > MAX_KERNEL_SCORES:
+    if (scores := size.all_rows * size.classes) > MAX_KERNEL_SCORES:
         raise InputError(
             f"The kernel learner takes at most {MAX_KERNEL_SCORES:,} rows x classes, "
-            f"not {all_rows * size.classes:,.0f}. Choose fewer classes, or the averaged learner."
+            f"not {scores:,.0f}. Choose fewer classes, or the averaged learner."
         )
-    # Most rows update in the first epoch, and few in each later one.
-    updates = size.rows * (0.7 + _WRONG * size.epochs(3))
+    inputs, epochs = min(size.inputs, size.components or size.inputs), size.epochs(3)
+    # Most rows update in the first epoch and fewer in each later one, unless no curve fits them.
+    updates_a_row = 0.6 * epochs if size.kernel == "polynomial" else epochs**0.6
+    updates = size.rows * updates_a_row * (1 if size.has_margin else 0.4)
     updates = min(updates, size.max_updates or updates)
-    metric = 3 * size.inputs**3 + all_rows * size.inputs**2 / 5
-    return (updates * all_rows * (size.inputs + _ROW) / 3 + metric) * _MULTIPLICATION
+    an_input = 0.06 if size.all_rows * inputs < _CACHED_VALUES else 0.17
+    a_kernel = {"rational": 0.5, "polynomial": 1.5, "rbf": 6}[size.kernel] + inputs * an_input
+    training = updates * size.all_rows * a_kernel + epochs * (40_000 + 5 * scores)
+    return (training + _metric(size, inputs)) * NANOSECOND
+
+
+def _metric(size: Size, inputs: int) -> float:
+    sample = min(size.rows, _METRIC_VALUES / inputs)
+    anchors = min(sample, _METRIC_ANCHORS)
+    neighbours = anchors * sample * (1.5 + 0.06 * inputs)
+    a_round = neighbours + anchors * inputs * (100 + 0.5 * inputs) + _eigenvectors(inputs)
+    total = neighbours + (3 * a_round if size.learns_metric else 0)
+    if inputs < size.inputs:
+        covariance = 0.03 * size.inputs * min(size.rows * size.inputs, 10 * _METRIC_VALUES)
+        total += covariance + _eigenvectors(size.inputs)
+    placed = inputs if size.learns_metric or inputs < size.inputs else 0
+    return total + size.all_rows * size.inputs * (8 + 0.04 * placed)
+
+
+def _eigenvectors(inputs: int) -> float:
+    return inputs**2 * (40 + 0.08 * inputs)
 
 
 def network(size: Size) -> float:
-    passes = size.epochs(5) * (4 * size.rows + size.test_rows)
-    return passes * (size.units + _ROW) * (size.inputs + size.classes + _ROW) * _MULTIPLICATION / 2
+    epochs = min(size.epochs(5), size.max_updates / size.rows or size.max_epochs)
+    a_pass = 10 + 0.15 * (size.units + 10) * (size.inputs + size.classes + 10)
+    return (3 * epochs * size.rows + (epochs + 1) * size.all_rows) * a_pass * NANOSECOND
 
 
 def naive_bayes(size: Size) -> float:
-    return 4 * (size.rows + size.test_rows) * size.inputs * size.classes * _MULTIPLICATION
+    a_value = 20 + 7 * size.classes if size.counts_values else 3 + size.classes
+    return size.all_rows * (50 + size.inputs * a_value) * NANOSECOND
