@@ -7,13 +7,14 @@ import numpy as np
 
 from perceptron.core.arrays import Floats, Ints
 from perceptron.core.dataset import Column, Dataset
+from perceptron.core.random import Random
 from perceptron.core.recipe import Recipe
 
 Points = tuple[Floats, Ints]
 _DECIMALS = 3  # as many as a student would type
 
 
-def _separable(recipe: Recipe, random: np.random.Generator) -> Points:
+def _separable(recipe: Recipe, random: Random) -> Points:
     """The same points for every gap, pushed apart from a random line."""
     angle, offset = random.uniform(0, 2 * np.pi), random.uniform(-0.2, 0.2)
     y, (along, away) = _in_turn(recipe, 2), random.uniform(0, 1, (recipe.points, 2)).T
@@ -22,29 +23,29 @@ def _separable(recipe: Recipe, random: np.random.Generator) -> Points:
     return _turned(np.column_stack([across, 2 * along - 1]), angle), y
 
 
-def _blobs(recipe: Recipe, random: np.random.Generator) -> Points:
+def _blobs(recipe: Recipe, random: Random) -> Points:
     y = _in_turn(recipe, 3)
     centres = _turned(np.array([[0.6, 0.0]]), random.uniform(0, 2 * np.pi) + 2 * np.pi * y / 3)
     return centres + random.normal(0, 0.15, centres.shape), y
 
 
-def _quadrants(recipe: Recipe, random: np.random.Generator) -> Points:
+def _quadrants(recipe: Recipe, random: Random) -> Points:
     corners = np.array([[1, 1], [-1, 1], [-1, -1], [1, -1]])[_in_turn(recipe, 4)]
     return corners * random.uniform(0.1, 1, corners.shape), _in_turn(recipe, 2)
 
 
-def _circles(recipe: Recipe, random: np.random.Generator) -> Points:
+def _circles(recipe: Recipe, random: Random) -> Points:
     y = _in_turn(recipe, 2)
     return _turned(np.outer(0.4 + 0.55 * y, [1, 0]), random.uniform(0, 2 * np.pi, len(y))), y
 
 
-def _moons(recipe: Recipe, random: np.random.Generator) -> Points:
+def _moons(recipe: Recipe, random: Random) -> Points:
     y = _in_turn(recipe, 2)
     upper = _turned(np.array([[0.75, 0.0]]), random.uniform(0, np.pi, len(y))) - [0.375, 0.1875]
     return upper * (1 - 2 * y[:, None]), y
 
 
-def _spirals(recipe: Recipe, random: np.random.Generator) -> Points:
+def _spirals(recipe: Recipe, random: Random) -> Points:
     y, far = _in_turn(recipe, 2), np.sqrt(random.uniform(0.02, 1, recipe.points))
     return _turned(np.outer(far, [1, 0]), 2.5 * np.pi * far + np.pi * y), y
 
@@ -60,7 +61,7 @@ def _turned(x: Floats, angle: Floats | float) -> Floats:
 
 class Shape(NamedTuple):
     title: str
-    make: Callable[[Recipe, np.random.Generator], Points]
+    make: Callable[[Recipe, Random], Points]
     usual: Recipe
 
 
@@ -75,7 +76,7 @@ SHAPES = {
 
 
 def generate(name: str, recipe: Recipe) -> Dataset:
-    shape, noise, order = (np.random.default_rng([recipe.data_seed, part]) for part in range(3))
+    shape, noise, order = (Random([recipe.data_seed, part]) for part in range(3))
     x, y = SHAPES[name].make(recipe, shape)
     x = (x + noise.normal(0, recipe.noise, x.shape)).round(_DECIMALS) + 0.0
     rows = order.permutation(len(y))
