@@ -18,6 +18,10 @@ from perceptron.experiment.result import Result
 from perceptron.report import pictures, tables, words
 
 _MOST_ROWS = 60
+NO_CHARTS = (
+    "The charts are left out: the program that draws them was stopped, as happens when memory is "
+    "short or the address space is limited (ulimit -v)."
+)
 
 
 class Section(NamedTuple):
@@ -51,7 +55,7 @@ def charts_of(result: Result) -> dict[str, Chart]:
 
 def report(result: Result, link: str, charts: dict[str, Chart], svgs: dict[str, bytes]) -> bytes:
     sections = [
-        each._replace(charts=[name for name in each.charts if name in charts])
+        each._replace(charts=[name for name in each.charts if name in svgs])
         for each in _sections(result)
     ]
     templates = Environment(
@@ -59,6 +63,7 @@ def report(result: Result, link: str, charts: dict[str, Chart], svgs: dict[str, 
     )
     page = templates.get_template("report.html.j2").render(
         headline=words.headline(result),
+        warning="" if svgs else NO_CHARTS,
         sections=sections,
         charts=charts,
         images={name: base64.b64encode(svg).decode() for name, svg in svgs.items()},
@@ -120,13 +125,13 @@ def _weights(result: Result) -> Section:
     if not table:
         return Section("Weights", ["This model is not made of weighted sums, so it has none."])
     if result.weights is None and (len(table) > 10 or len(table["bias"]) > _MOST_ROWS):
-        return Section("Weights", ["There are too many to print. They are all in weights.csv."])
+        return Section("Weights", ["There are too many to print. See tables/weights.csv."])
     if result.weights is not None:
         table["weight"] = result.shown_weights
     shown = {
         name: cells if isinstance(cells, list) else numbers(cells) for name, cells in table.items()
     }
-    scaled = f"They apply after {result.settings.scale} scaling, which predict.py spells out."
+    scaled = f"They apply after {result.settings.scale} scaling, which model/predict.py spells out."
     return Section(
         "Weights", [] if result.problem.scale == "none" else [scaled], ["weights"], [shown]
     )

@@ -1,24 +1,36 @@
 """The results pack: everything about one experiment, as files."""
 
+import glob
 import io
 import json
+import logging
+import os
+import shutil
+import signal
+import threading
+import uuid
 import zipfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-
-import vl_convert
 
 from perceptron.core.errors import InputError, listed, quoted
 from perceptron.experiment.result import Result
 from perceptron.report import tables
 from perceptron.report.code import programs
-from perceptron.report.document import charts_of, report
+from perceptron.report.document import NO_CHARTS, charts_of, report
+from perceptron.report.exporter import EXPORTER
 from perceptron.report.spreadsheet import to_csv
 
 
 def pack(result: Result, link: str) -> dict[str, bytes]:
-    """File names and their contents."""
+    """Paths and their contents. The report stands alone at the top."""
     charts = charts_of(result)
-    svgs = {name: vl_convert.vegalite_to_svg(chart.standalone()) for name, chart in charts.items()}
+    drawn = EXPORTER.draw(chart.standalone() for chart in charts.values())
+    if drawn is None:
+        logging.getLogger(__name__).warning(NO_CHARTS)
+    pictures = dict(zip(charts, drawn or (), strict=False))
+    svgs = {name: svg for name, (svg, _) in pictures.items()}
     sheets = {
         "epochs": result.epochs()
         and {**result.epochs(), "mistakes": tables.updates_by_epoch(result)},
@@ -29,14 +41,13 @@ def pack(result: Result, link: str) -> dict[str, bytes]:
         "confusion_naive_bayes": tables.confusion(result.bayes_score, result.classes),
         "predictions": tables.predictions(result),
     }
-    svg_files = {name: svg.encode() for name, svg in svgs.items()}
     return {
-        "report.html": report(result, link, charts, svg_files),
-        "result.json": json.dumps(result.to_dict(), indent=1, ensure_ascii=False).encode(),
-        **{f"{name}.csv": to_csv(table) for name, table in sheets.items() if table},
-        **{f"{name}.svg": svg for name, svg in svg_files.items()},
-        **{f"{name}.png": vl_convert.svg_to_png(svg, scale=2) for name, svg in svgs.items()},
-        **programs(result),
+        "report.html": report(result, link, charts, svgs),
+        **{f"charts/{name}.svg": svg for name, svg in svgs.items()},
+        **{f"charts/{name}.png": png for name, (_, png) in pictures.items()},
+        **{f"tables/{name}.csv": to_csv(table) for name, table in sheets.items() if table},
+        "model/result.json": json.dumps(result.to_dict(), indent=1, ensure_ascii=False).encode(),
+        **{f"model/{name}": program for name, program in programs(result).items()},
     }
 
 
@@ -49,16 +60,60 @@ def zipped(files: dict[str, bytes]) -> bytes:
 
 
 def save(files: dict[str, bytes], folder: Path) -> None:
-    """Writes nothing if any of the names is taken."""
+    """Writes all the files or none, and none if any of the names is taken.
+
+    They are written to a hidden draft first, so that a full disk or a kill cuts off only that.
+    """
     try:
-        if taken := [name for name in files if (folder / name).exists()]:
+        is_new = not folder.exists()
+        place, prefix = (folder.parent, f".{folder.name[:40]}") if is_new else (folder, "")
+        prefix += ".unfinished-pack-"
+        abandoned = list(place.glob(f"{glob.escape(prefix)}*"))
+        present = [name for name in files if os.path.lexists(folder / name)]
+        # A run that was killed while it moved its files in must not block the same run again.
+        if taken := [n for n in present if not abandoned or (folder / n).read_bytes() != files[n]]:
             raise InputError(
                 f"{quoted(folder)} already holds {listed(taken, 3)}. "
                 "Choose another folder, or move them."
             )
-        folder.mkdir(parents=True, exist_ok=True)
-        for name, content in files.items():
-            with (folder / name).open("xb") as file:
-                file.write(content)
+        draft = place / f"{prefix}{uuid.uuid4().hex}"
+        with _uninterrupted():
+            try:
+                for name, content in files.items():
+                    (draft / name).parent.mkdir(parents=True, exist_ok=True)
+                    (draft / name).write_bytes(content)
+                if is_new:
+                    draft.rename(folder)
+                else:
+                    _move_in([name for name in files if name not in present], draft, folder)
+                for each in abandoned:
+                    shutil.rmtree(each, ignore_errors=True)
+            finally:
+                shutil.rmtree(draft, ignore_errors=True)
     except OSError as error:
         raise InputError(f"Cannot write to {quoted(folder)}: {error.strerror}.") from None
+
+
+def _move_in(names: list[str], draft: Path, folder: Path) -> None:
+    """The first file, which is the one that people open, arrives last."""
+    with ExitStack() as undo:
+        for name in reversed(names):
+            target = folder / name
+            if not target.parent.exists():
+                target.parent.mkdir()
+                undo.callback(target.parent.rmdir)
+            (draft / name).rename(target)
+            undo.callback(target.unlink)
+        undo.pop_all()
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """Ctrl+C and a request to end take effect afterwards. Only the main thread can arrange that."""
+    with ExitStack() as afterwards:
+        later = afterwards.enter_context(ExitStack())
+        if threading.current_thread() is threading.main_thread():
+            for stop in (signal.SIGINT, signal.SIGTERM):
+                usual = signal.signal(stop, lambda n, _: later.callback(signal.raise_signal, n))
+                afterwards.callback(signal.signal, stop, usual)
+        yield

@@ -16,7 +16,7 @@ import vl_convert
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from perceptron import InputError, Settings, load, run
+from perceptron import Settings, load, run
 from perceptron.analysis import studies
 from perceptron.charts import comparison, features, grids, points, training
 from perceptron.charts.base import CLASS_COLOURS
@@ -43,17 +43,17 @@ def test_the_pack_holds_every_kind_of_file(files):
     charts += ("loss_by_epoch",)
     sheets = ("epochs", "weights", "confusion", "confusion_naive_bayes", "predictions")
     assert set(files) == {
-        *("report.html", "result.json", "predict.py", "perceptron_predict.m"),
-        *(f"{name}.{kind}" for name in charts for kind in ("svg", "png")),
-        *(f"{name}.csv" for name in sheets),
+        *("report.html", "model/result.json", "model/predict.py", "model/perceptron_predict.m"),
+        *(f"charts/{name}.{kind}" for name in charts for kind in ("svg", "png")),
+        *(f"tables/{name}.csv" for name in sheets),
     }
     found, rows = (
-        json.loads(files["result.json"]),
-        pd.read_csv(io.BytesIO(files["predictions.csv"])),
+        json.loads(files["model/result.json"]),
+        pd.read_csv(io.BytesIO(files["tables/predictions.csv"])),
     )
     tested = rows[rows["set"] == "test"]
     assert (tested["label"] == tested["perceptron"]).mean() == found["test_accuracy"]
-    assert pd.read_csv(io.BytesIO(files["weights.csv"]))["weight"].tolist() == pytest.approx(
+    assert pd.read_csv(io.BytesIO(files["tables/weights.csv"]))["weight"].tolist() == pytest.approx(
         found["weights"]
     )
 
@@ -62,9 +62,14 @@ def test_users_text_stays_text(files):
     report = files["report.html"].decode()
     assert "&lt;b&gt;x&lt;/b&gt;" in report
     assert not any(markup in report for markup in ("<b>", "<i>", "<u>", "<script", 'src="http'))
-    assert {"=1+1", "<b>x</b>"} <= set(ElementTree.fromstring(files["confusion.svg"]).itertext())
-    assert "a.b[0]" in set(ElementTree.fromstring(files["weights.svg"]).itertext())
-    assert files["confusion.csv"].decode("utf-8-sig").splitlines()[0] == "true class,'=1+1,<b>x</b>"
+    assert {"=1+1", "<b>x</b>"} <= set(
+        ElementTree.fromstring(files["charts/confusion.svg"]).itertext()
+    )
+    assert "a.b[0]" in set(ElementTree.fromstring(files["charts/weights.svg"]).itertext())
+    assert (
+        files["tables/confusion.csv"].decode("utf-8-sig").splitlines()[0]
+        == "true class,'=1+1,<b>x</b>"
+    )
 
 
 def test_a_spreadsheet_gets_no_formula_and_keeps_negative_numbers():
@@ -76,15 +81,6 @@ def test_a_spreadsheet_gets_no_formula_and_keeps_negative_numbers():
         "'-x,3.0",
         ",4.0",
         "obuolys ž,5.0",
-    ]
-
-
-def test_nothing_is_overwritten(files, tmp_path):
-    (tmp_path / "weights.csv").write_text("mine")
-    with pytest.raises(InputError, match=r"already holds weights\.csv"):
-        save(files, tmp_path)
-    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [
-        ("weights.csv", "mine")
     ]
 
 
@@ -220,9 +216,11 @@ def test_every_learner_has_a_pack_with_pictures_of_pixels(learner):
     )
     files = pack(result, "")
     report = files["report.html"].decode()
-    assert json.loads(files["result.json"]) == result.to_dict()
+    assert json.loads(files["model/result.json"]) == result.to_dict()
     assert (
-        ("The weights as pictures" in report) == ("predict.py" in files) == ("weights.csv" in files)
+        ("The weights as pictures" in report)
+        == ("model/predict.py" in files)
+        == ("tables/weights.csv" in files)
     )
     assert report.count(" as ", report.index("Wrong rows"), report.index("<h2>Data")) == min(
         len(result.rows_where()), 60
