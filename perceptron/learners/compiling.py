@@ -1,12 +1,19 @@
 """How the inner loops are compiled, by Numba, and kept on disk for the next start."""
 
+# Numba's cache classes have no type hints.
+# mypy: disable-error-code="no-untyped-call"
+
 import hashlib
 import inspect
+import pickle
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core.caching import FunctionCache
+from numba.core.serialize import dumps
 from numba.extending import register_jitable
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -22,6 +29,40 @@ def _digest(*files: Path) -> str:
 _SOURCES = _digest(*sorted(Path(__file__).parent.glob("*.py")))
 
 
+class _Cache(FunctionCache):
+    """The cache only saves time, so a full disk or a damaged file just means compiling again.
+
+    Damaged machine code would crash the process, so each entry carries a checksum.
+    """
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        target_context.refresh()
+        try:
+            key = self._index_key(sig, target_context.codegen())
+            if (entry := self._cache_file.load(key)) is None:
+                return None
+            code, checksum = entry
+            if checksum == _checksum(sig, code):
+                return self._impl.rebuild(target_context, pickle.loads(code))
+        except Exception:  # Unpickling damaged bytes can raise anything.
+            with suppress(OSError):
+                self.flush()
+        return None
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with suppress(Exception):
+            if self._impl.check_cachable(data):
+                self._impl.locator.ensure_cache_path()
+                code = dumps(self._impl.reduce(data))
+                key = self._index_key(sig, data.codegen)
+                self._cache_file.save(key, (code, _checksum(sig, code)))
+
+
+def _checksum(signature: Any, code: bytes) -> bytes:
+    """With the signature, as a save that was cut off can leave the index naming another's code."""
+    return hashlib.sha256(str(signature).encode() + code).digest()
+
+
 def compiled(**options: Any) -> Callable[[F], F]:
     """A loop that Python calls. It is compiled on first use, and runs without the GIL."""
 
@@ -33,10 +74,10 @@ def compiled(**options: Any) -> Callable[[F], F]:
         parts = [function.__name__, *(each.__name__ for each in given), _SOURCES, _digest(*files)]
         function.__qualname__ = "_".join(parts)
         shared: dict[str, Any] = {"nogil": True, **_OPTIONS, **options}
-        try:
-            return cast(F, numba.njit(cache=True, **shared)(function))
-        except RuntimeError:  # Numba found no writable folder, here or in the user's cache.
-            return cast(F, numba.njit(**shared)(function))
+        loop: Any = numba.njit(**shared)(function)
+        with suppress(RuntimeError):  # Numba found no writable folder, here or in the user's cache.
+            loop._cache = _Cache(function)  # what cache=True does, with Numba's own class
+        return cast(F, loop)
 
     return decorate
 
