@@ -1,0 +1,84 @@
+"""The shipped nginx configuration, in front of two processes, under a sub-path."""
+
+import io
+import json
+import shutil
+import subprocess
+import zipfile
+from contextlib import ExitStack
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.server import free_port, serving, wait_for_port
+from perceptron import run
+from perceptron.core.formatting import percent
+from perceptron.core.paths import APP_FOLDER
+from perceptron.sources.tables import read_table
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    if not (nginx := shutil.which("nginx")):
+        pytest.skip("nginx is not installed")
+    folder, port = tmp_path_factory.mktemp("nginx"), free_port()
+    with ExitStack() as stack:
+        flags = ["--server.baseUrlPath", "lab"]
+        first, second = (stack.enter_context(serving(flags=flags)) for _ in range(2))
+        config = (APP_FOLDER / "deploy" / "nginx.conf").read_text()
+        for usual, here in {
+            "listen 8080;": f"listen 127.0.0.1:{port};",
+            ":8501 ": f":{first.port} ",
+            ":8502 ": f":{second.port} ",
+            "location / {": "location /lab/ { add_header X-Process $upstream_addr;",
+        }.items():
+            assert usual in config
+            config = config.replace(usual, here)
+        (folder / "nginx.conf").write_text(config)
+        command = [nginx, "-p", folder, "-c", "nginx.conf", "-e", "stderr", "-g", "daemon off;"]
+        stack.callback(stack.enter_context(subprocess.Popen(command)).terminate)
+        wait_for_port(port)
+        yield f"http://class.localhost:{port}/lab"  # a name that the processes do not know
+
+
+def table(rows, seed):
+    x = np.random.default_rng(seed).normal(size=(rows, 3))
+    lines = (f"{a:.5f},{b:.5f},{c:.5f},{'up' if a + b * c > 0 else 'down'}" for a, b, c in x)
+    return "\n".join(["a,b,c,way", *lines]).encode()
+
+
+def test_visitors_at_one_address_are_spread_and_each_keeps_a_process(site, open_tab):
+    reached = set()
+    for visitor in range(30):
+        tab = open_tab(f"{site}/data")
+        processes = tab.page.evaluate(
+            """() => Promise.all([...Array(12).keys()].map(async (i) =>
+                (await fetch(`_stcore/health?${i}`)).headers.get("X-Process")))"""
+        )
+        assert len(set(processes)) == 1
+        if processes[0] not in reached:
+            reached.add(processes[0])
+            content = table(50_000, visitor)  # past nginx's usual limit of 1 MB
+            tab.upload("mine.csv", content)
+            tab.menu("Train")
+            with zipfile.ZipFile(io.BytesIO(tab.download("Download the results pack"))) as pack:
+                found = json.loads(pack.read("model/result.json"))
+                assert f'href="{site}/' in pack.read("report.html").decode()
+            assert found == run(read_table(content, "mine.csv").dataset).to_dict()
+        if len(reached) == 2:
+            break
+    assert len(reached) == 2
+
+
+def test_share_gives_the_public_address_and_a_long_link_opens(site, open_tab):
+    content, tab = table(410, 0), open_tab(f"{site}/data")
+    tab.upload("mine.csv", content)
+    tab.menu("Train")
+    link = tab.shared_link
+    assert link.startswith(f"{site}/?")
+    assert len(link) > 6500
+    accuracy = percent(run(read_table(content, "mine.csv").dataset).test_accuracy)
+    # As a mail program might pass it on: without the slash, and with a long tag of its own.
+    for address in (link, link.replace("/?", f"?utm_content={'x' * 3000}&")):
+        expect(open_tab(address).figure("Test accuracy")).to_have_text(accuracy)
