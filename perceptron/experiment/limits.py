@@ -32,6 +32,7 @@ def expected_seconds(problem: Problem) -> float:
 
 def _size(problem: Problem) -> Size:
     settings, classes = problem.settings, len(problem.classes)
+    from_zero = settings.uses("init") and settings.init == "zeros" and not settings.weights
     return Size(
         len(problem.train.rows),
         len(problem.test.rows),
@@ -45,6 +46,7 @@ def _size(problem: Problem) -> Size:
         and settings.method.two_classes
         and wrapper(settings, classes) in ("", "pairs"),
         seeks_mistakes=settings.order == "random-mistake",
+        settling=0 if from_zero else min(150 / settings.eta, 1e15),
         components=settings.components,
         kernel=settings.kernel,
         learns_metric=settings.metric == "learned",

@@ -28,6 +28,7 @@ class Size(NamedTuple):
     pocket: bool
     seeks_mistakes: bool
     wrong: float = 0.2  # the share of rows that a line gets wrong
+    settling: float = 0  # visits that it takes to undo the starting weights, with steady gains
     components: int = 0
     kernel: str = "rational"
     learns_metric: bool = True
@@ -37,7 +38,8 @@ class Size(NamedTuple):
     def epochs(self, spells: int) -> int:
         """Patience ends training after a few spells of it, and after fewer if they are long."""
         waited = 2 * self.patience + (spells - 2) * min(self.patience, 10)
-        return min(self.max_epochs, waited or self.max_epochs)
+        settled = int(self.settling / self.rows)
+        return min(self.max_epochs, settled + waited if waited else self.max_epochs)
 
     @property
     def all_rows(self) -> float:
@@ -76,7 +78,8 @@ def averaged(size: Size) -> float:
 
 
 def at_every_row(size: Size) -> float:
-    return _linear(size, 1, 30 + size.inputs)
+    """Its steps are small, so the pocket needs a long look to tell the new weights from its own."""
+    return _linear(size._replace(wrong=max(size.wrong, 0.1)), 1, 30 + size.inputs)
 
 
 def kernel(size: Size) -> float:
@@ -91,7 +94,8 @@ def kernel(size: Size) -> float:
             f"The kernel learner takes at most {MAX_KERNEL_SCORES:,} rows x classes, "
             f"not {scores:,.0f}. Choose fewer classes, or the averaged learner."
         )
-    inputs, epochs = min(size.inputs, size.components or size.inputs), size.epochs(3)
+    inputs = min(size.inputs, size.components or size.inputs)
+    epochs = size._replace(settling=0).epochs(3)  # It starts from nothing.
     # Most rows update in the first epoch and fewer in each later one, unless no curve fits them.
     updates_a_row = 0.6 * epochs if size.kernel == "polynomial" else epochs**0.6
     updates = size.rows * updates_a_row * (1 if size.has_margin else 0.4)
