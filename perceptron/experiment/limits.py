@@ -9,7 +9,7 @@ from perceptron.core.formatting import counted
 from perceptron.core.settings import Settings
 from perceptron.experiment.split import Part, Problem
 from perceptron.learners.costs import NANOSECOND, Size
-from perceptron.learners.fitting import fit, wrapper
+from perceptron.learners.fitting import fit, rule_of, wrapper
 from perceptron.learners.table import BASELINE, LEARNERS
 
 MAX_SECONDS = 60
@@ -33,6 +33,7 @@ def expected_seconds(problem: Problem) -> float:
 def _size(problem: Problem) -> Size:
     settings, classes = problem.settings, len(problem.classes)
     from_zero = settings.uses("init") and settings.init == "zeros" and not settings.weights
+    rule, at_random = rule_of(settings), settings.order in ("reshuffled", "random-mistake")
     return Size(
         len(problem.train.rows),
         len(problem.test.rows),
@@ -47,6 +48,7 @@ def _size(problem: Problem) -> Size:
         and wrapper(settings, classes) in ("", "pairs"),
         seeks_mistakes=settings.order == "random-mistake",
         settling=0 if from_zero else min(150 / settings.eta, 1e15),
+        streams=rule is not None and rule.mistake_driven and not at_random,
         components=settings.components,
         kernel=settings.kernel,
         learns_metric=settings.metric == "learned",

@@ -29,6 +29,7 @@ class Size(NamedTuple):
     seeks_mistakes: bool
     wrong: float = 0.2  # the share of rows that a line gets wrong
     settling: float = 0  # visits that it takes to undo the starting weights, with steady gains
+    streams: bool = False  # rows in a fixed order, past a rule that moves only at mistakes
     components: int = 0
     kernel: str = "rational"
     learns_metric: bool = True
@@ -70,7 +71,8 @@ def _pocket(size: Size, updates: float) -> float:
 
 
 def linear(size: Size) -> float:
-    return _linear(size, size.wrong, 16 + 0.6 * size.inputs)
+    a_visit = 4 + 0.25 * size.inputs if size.streams else 16 + 0.6 * size.inputs
+    return _linear(size, size.wrong, a_visit)
 
 
 def averaged(size: Size) -> float:
