@@ -11,7 +11,7 @@ from urllib.parse import urlencode
 
 import numpy as np
 
-from benchmarks.server import Server, serving
+from benchmarks.server import Server, behind_nginx, serving
 from benchmarks.timing import Row
 from benchmarks.visitor import Visitor, visiting
 from perceptron import Settings, load, run
@@ -100,11 +100,9 @@ async def _warm_up(server: Server) -> None:
                 await visitor.open(part.page.replace("train", ""), urlencode(lesson.query(place)))
 
 
-async def _lecture(servers: Sequence[Server], hall: Hall) -> Row:
+async def _lecture(front: Server, servers: Sequence[Server], hall: Hall) -> Row:
     log, cpu = Log(), sum(server.cpu_seconds for server in servers)
-    await asyncio.gather(
-        *(_student(servers[i % len(servers)], hall, i, log) for i in range(hall.visitors))
-    )
+    await asyncio.gather(*(_student(front, hall, i, log) for i in range(hall.visitors)))
     cpu = (sum(server.cpu_seconds for server in servers) - cpu) / len(log.seconds)
     times = [took for _, took in log.seconds]
     by_page = {page: [took for name, took in log.seconds if name == page] for page in hall.pages}
@@ -117,9 +115,8 @@ async def _lecture(servers: Sequence[Server], hall: Hall) -> Row:
         f"{len(times):,} reruns; {log.wrong_numbers()} of {len(log.shown):,} accuracies wrong; "
         f"{sum(server.megabytes for server in servers):.0f} MB; {cpu * 1000:.1f} ms of CPU a rerun"
     )
-    crowd = (
-        f"{hall.visitors} visitors {hall.name}, every {hall.pause:g} s; processes: {len(servers)}"
-    )
+    how = "one process" if len(servers) == 1 else "two processes behind nginx"
+    crowd = f"{hall.visitors} visitors {hall.name}, every {hall.pause:g} s; {how}"
     return Row("Lecture hall, p95", "page", crowd, float(np.percentile(times, 95)), remark=remark)
 
 
@@ -171,7 +168,10 @@ def lecture(hall: Hall, processes: int) -> Row:
         servers = [stack.enter_context(serving()) for _ in range(processes)]
         for server in servers:
             asyncio.run(_warm_up(server))
-        return asyncio.run(_lecture(servers, hall))
+        front = servers[0]
+        if processes > 1:
+            front = stack.enter_context(behind_nginx(servers[0], servers[1]))
+        return asyncio.run(_lecture(front, servers, hall))
 
 
 def rows() -> Iterator[Row]:

@@ -86,6 +86,29 @@ def serving(
             process.kill()
 
 
+@contextmanager
+def behind_nginx(first: Server, second: Server, location: str = "location / {") -> Iterator[Server]:
+    """The shipped configuration, on free ports of loopback."""
+    port, config = free_port(), (APP_FOLDER / "deploy" / "nginx.conf").read_text()
+    for usual, here in {
+        "listen 8080;": f"listen 127.0.0.1:{port};",
+        ":8501 ": f":{first.port} ",
+        ":8502 ": f":{second.port} ",
+        "location / {": location,
+    }.items():
+        assert usual in config
+        config = config.replace(usual, here)
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "nginx.conf").write_text(config)
+        command = ["nginx", "-p", folder, "-c", "nginx.conf", "-e", "stderr", "-g", "daemon off;"]
+        with subprocess.Popen(command) as process:
+            try:
+                wait_for_port(port)
+                yield Server(port, psutil.Process(process.pid))
+            finally:
+                process.terminate()
+
+
 def wait_for_port(port: int, seconds: float = 60) -> None:
     deadline = time.monotonic() + seconds
     while time.monotonic() < deadline:

@@ -22,7 +22,7 @@ print(doubled(21), sum(doubled.stats.cache_hits.values()))
 """
 
 
-@pytest.mark.parametrize("page", [""])
+@pytest.mark.parametrize("page", ["", "train"])
 def test_a_visitor_sees_no_traceback_though_the_host_forces_them_on(page, tmp_path):
     (tmp_path / "sitecustomize.py").write_text(
         "from perceptron.report import words\nwords.headline = lambda _: {}['secret']"

@@ -1,13 +1,13 @@
 """Why a run ended little better than guessing, and a change that has been tried and helps."""
 
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from perceptron.core.errors import InputError
+from perceptron.core.errors import BusyError, InputError
 from perceptron.core.progress import Progress
 from perceptron.experiment.metrics import Score
 from perceptron.experiment.result import Result
@@ -47,7 +47,7 @@ def advise(result: Result, progress: Progress) -> Advice:
     trial = replace(settings, split="random:0.3" if learned else "none")
     before, found = None, []
     for advice in _candidates(result, learned):
-        with suppress(InputError):
+        with _unless_refused():
             before = _gain(run(own, trial, progress.part(0.05)).score) if before is None else before
             after = run(own, replace(trial, **advice.changes), progress.part(0.1))
             gain = _gain(after.score)
@@ -62,6 +62,16 @@ def advise(result: Result, progress: Progress) -> Advice:
         "No other setting that was tried helps, so these rows and features may say too little "
         "about the classes."
     )
+
+
+@contextmanager
+def _unless_refused() -> Iterator[None]:
+    """A change that cannot run is no advice. A busy server says nothing about it, though."""
+    try:
+        yield
+    except InputError as error:
+        if isinstance(error, BusyError):
+            raise
 
 
 def _candidates(result: Result, learned: bool) -> Iterator[Advice]:

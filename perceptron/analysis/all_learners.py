@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from perceptron.core.dataset import Column, Dataset
-from perceptron.core.errors import InputError
+from perceptron.core.errors import BusyError, InputError
 from perceptron.core.progress import Progress
 from perceptron.core.settings import Settings
 from perceptron.experiment.run import run
@@ -46,6 +46,8 @@ def _entry(data: Dataset, settings: Settings, progress: Progress) -> Entry:
     start = time.perf_counter()
     try:
         result = run(data, settings, progress)
+    except BusyError:
+        raise
     except InputError as error:
         return Entry(settings, remark=str(error))
     remark = "It diverged, and needs a smaller eta." if result.diverged else ""

@@ -127,8 +127,8 @@ def pair_accuracies(
         return replace(settings, classes=tuple(classes[i] for i in pair))
 
     largest = np.argsort(np.bincount(problem.train.y))[-2:]
-    check_workload(hardest := split_rows(data, only(largest)), len(pairs))
-    progress.expect(len(pairs) * expected_seconds(hardest), expected_bytes(problem))
+    seconds = check_workload(split_rows(data, only(largest)), len(pairs))
+    progress.expect(seconds, expected_bytes(problem))
     step = progress.part(1 / len(pairs))
 
     # Where a pair would neither scale, fill in nor order its rows in a way of its own, they can

@@ -95,11 +95,12 @@ def _share_wrong(problem: Problem, first: int) -> float:
     return (1 + int(history.updates.sum())) / len(rows) if history else 1.0
 
 
-def check_workload(problem: Problem, runs: int = 1) -> None:
+def check_workload(problem: Problem, runs: int = 1) -> float:
+    """Returns the seconds that all the runs should take."""
     settings, rows, classes = problem.settings, len(problem.train.rows), len(problem.classes)
 
-    if runs * expected_seconds(problem) <= MAX_SECONDS:
-        return
+    if (seconds := runs * expected_seconds(problem)) <= MAX_SECONDS:
+        return seconds
     size = f"{counted(rows, 'training row')}{f', {runs:,} times over' if runs > 1 else ''}"
     without_pocket = replace(problem, settings=replace(settings, keep="best"))
     if runs * expected_seconds(without_pocket) <= MAX_SECONDS:

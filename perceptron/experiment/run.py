@@ -3,7 +3,7 @@
 from perceptron.core.dataset import Dataset
 from perceptron.core.progress import Progress
 from perceptron.core.settings import Settings
-from perceptron.experiment.limits import check_workload, expected_seconds
+from perceptron.experiment.limits import check_workload
 from perceptron.experiment.memory import expected_bytes
 from perceptron.experiment.result import Result
 from perceptron.experiment.split import split_rows
@@ -15,7 +15,7 @@ def run(
 ) -> Result:
     """Train and score. Without settings, the data's own preset applies."""
     problem = split_rows(data, settings or Settings.preset(data.preset))
-    check_workload(problem)
+    seconds = check_workload(problem)
     if progress:
-        progress.expect(expected_seconds(problem), expected_bytes(problem))
+        progress.expect(seconds, expected_bytes(problem))
     return Result(data, problem, *fit(problem.task(progress)))

@@ -11,6 +11,7 @@ from perceptron.core.dataset import MAX_CELLS, Dataset
 from perceptron.core.errors import InputError, quoted
 from perceptron.core.numbers import LARGEST_NUMBER
 from perceptron.core.progress import Progress
+from perceptron.core.random import Random
 from perceptron.core.settings import Settings
 from perceptron.experiment.scaling import Scaling, expanded, expanded_names, fit_scaling
 from perceptron.learners.task import Examples, Task, frozen, starting_weights
@@ -185,7 +186,7 @@ def trainable_classes(data: Dataset, settings: Settings) -> tuple[str, ...]:
 
 
 def _random_keys(data: Dataset, seed: int, stream: int) -> Floats:
-    return np.random.default_rng([seed, stream]).random(len(data.y))
+    return Random([seed, stream]).random(len(data.y))
 
 
 def _training_rows(data: Dataset, chosen: list[int], settings: Settings) -> Flags:

@@ -27,14 +27,14 @@ class Size(NamedTuple):
     units: int
     pocket: bool
     seeks_mistakes: bool
+    settling: float  # visits that it takes to undo the starting weights, with steady gains
+    streams: bool  # rows in a fixed order, past a rule that moves only at mistakes
+    components: int
+    kernel: str
+    learns_metric: bool
+    has_margin: bool
+    counts_values: bool  # as categorical Naive Bayes does
     wrong: float = 0.2  # the share of rows that a line gets wrong
-    settling: float = 0  # visits that it takes to undo the starting weights, with steady gains
-    streams: bool = False  # rows in a fixed order, past a rule that moves only at mistakes
-    components: int = 0
-    kernel: str = "rational"
-    learns_metric: bool = True
-    has_margin: bool = True
-    counts_values: bool = False  # as categorical Naive Bayes does
 
     def epochs(self, spells: int) -> int:
         """Patience ends training after a few spells of it, and after fewer if they are long."""

@@ -5,7 +5,6 @@ import inspect
 from perceptron.core.errors import InputError
 from perceptron.core.settings import Settings
 from perceptron.learners.argmax import ArgmaxTrainer
-from perceptron.learners.costs import Size
 from perceptron.learners.epochs import Fit, Trainer, Watcher, drive
 from perceptron.learners.linear import Rule
 from perceptron.learners.model import Model
@@ -46,28 +45,6 @@ def rule_of(settings: Settings) -> Rule | None:
     """A learner with a linear rule can be followed step by step."""
     start = settings.method.resolved(settings.method.fit)
     return start if isinstance(start, Rule) else None
-
-
-def seconds(settings: Settings, rows: int, test_rows: int, inputs: int, classes: int) -> float:
-    """Roughly how long `fit` would take. Raises InputError past one of the learner's limits."""
-    kind, cost = wrapper(settings, classes), settings.method.cost
-    size = Size(
-        rows,
-        test_rows,
-        min(inputs, settings.components or inputs) if settings.uses("components") else inputs,
-        classes,
-        settings.max_epochs,
-        settings.patience,
-        settings.max_updates,
-        settings.units,
-        pocket=settings.keep == "pocket" and kind in ("", "pairs"),
-        seeks_mistakes=settings.order == "random-mistake",
-    )
-    if kind == "pairs":
-        pair = size._replace(rows=2 * rows / classes, test_rows=2 * test_rows / classes, classes=2)
-        vote = size._replace(rows=1, test_rows=rows + test_rows, max_epochs=1, pocket=False)
-        return classes * (classes - 1) / 2 * (cost(pair) + cost(vote))
-    return cost(size._replace(classes=2)) * classes if kind else cost(size)
 
 
 def source_code(learner: str) -> list[str]:

@@ -6,6 +6,7 @@ import numpy as np
 
 from perceptron.core.arrays import Floats, Ints, Singles
 from perceptron.core.progress import Progress
+from perceptron.core.random import Random
 from perceptron.core.settings import Settings
 from perceptron.learners.compiling import compiled
 from perceptron.learners.kernel_functions import FARTHEST, as_columns, squared_distances
@@ -55,7 +56,7 @@ def _principal_axes(x: Floats, count: int) -> Floats:
 def _fit(x: Floats, y: Ints, settings: Settings, progress: Progress) -> Metric:
     gamma, learn = settings.gamma, settings.metric == "learned"
     by_products = settings.kernel == "polynomial"  # It depends on where 0 is, as distances do not.
-    sample = np.random.default_rng(0).permutation(len(x))[: SAMPLE_CELLS // x.shape[1]]
+    sample = Random(0).permutation(len(x))[: SAMPLE_CELLS // x.shape[1]]
     x, y = x[sample], y[sample]
     centre = np.zeros(x.shape[1]) if by_products and not learn else np.median(x, axis=0)
     x = x - centre

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from perceptron.core.arrays import Flags, Floats, Ints
+from perceptron.core.random import Random
 from perceptron.learners.argmax import best_class
 from perceptron.learners.compiling import compiled, in_any_order, inner
 from perceptron.learners.epochs import Epochs, Figures, Past, Trainer
@@ -169,7 +170,7 @@ class NetworkTrainer(Trainer):
 
     def __init__(self, task: Task) -> None:
         self.task, units = task, task.settings.units
-        random = np.random.default_rng(task.settings.seed)
+        random = Random(task.settings.seed)
 
         def drawn(rows: int, columns: int) -> Floats:
             """Glorot's range, which starts the sums where tanh still has a slope."""

@@ -10,6 +10,7 @@ from perceptron.core.arrays import Floats, Ints
 from perceptron.core.caching import cached_property
 from perceptron.core.errors import InputError
 from perceptron.core.progress import Progress
+from perceptron.core.random import Random
 from perceptron.core.settings import Settings
 from perceptron.learners.compiling import compiled
 from perceptron.learners.gil import regain_gil, release_gil_if_long
@@ -131,7 +132,7 @@ def starting_weights(settings: Settings, inputs: int, vectors: int = 1) -> Float
 
 @lru_cache(8)  # Every pair of classes starts from the same.
 def _drawn(init: str, seed: int, shape: tuple[int, int], bias: bool) -> Floats:
-    random = np.random.default_rng(seed)
+    random = Random(seed)
     drawn = random.uniform(-1, 1, shape) if init == "uniform" else random.standard_normal(shape)
     if not bias:
         drawn[:, -1] = 0

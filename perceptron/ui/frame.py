@@ -24,6 +24,7 @@ server.start()
 
 
 def run() -> None:
+    st.set_option("client.showErrorDetails", "none")  # Community Cloud overrides config.toml.
     with taking_turn():
         st.set_page_config(page_title="Perceptron Lab", page_icon=welcome.MARK, layout="wide")
         state: State = st.session_state.setdefault("state", State())

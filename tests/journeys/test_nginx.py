@@ -3,43 +3,30 @@
 import io
 import json
 import shutil
-import subprocess
 import zipfile
-from contextlib import ExitStack
 
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.server import free_port, serving, wait_for_port
+from benchmarks.server import behind_nginx, serving
 from perceptron import run
 from perceptron.core.formatting import percent
-from perceptron.core.paths import APP_FOLDER
 from perceptron.sources.tables import read_table
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    if not (nginx := shutil.which("nginx")):
+def site():
+    if not shutil.which("nginx"):
         pytest.skip("nginx is not installed")
-    folder, port = tmp_path_factory.mktemp("nginx"), free_port()
-    with ExitStack() as stack:
-        flags = ["--server.baseUrlPath", "lab"]
-        first, second = (stack.enter_context(serving(flags=flags)) for _ in range(2))
-        config = (APP_FOLDER / "deploy" / "nginx.conf").read_text()
-        for usual, here in {
-            "listen 8080;": f"listen 127.0.0.1:{port};",
-            ":8501 ": f":{first.port} ",
-            ":8502 ": f":{second.port} ",
-            "location / {": "location /lab/ { add_header X-Process $upstream_addr;",
-        }.items():
-            assert usual in config
-            config = config.replace(usual, here)
-        (folder / "nginx.conf").write_text(config)
-        command = [nginx, "-p", folder, "-c", "nginx.conf", "-e", "stderr", "-g", "daemon off;"]
-        stack.callback(stack.enter_context(subprocess.Popen(command)).terminate)
-        wait_for_port(port)
-        yield f"http://class.localhost:{port}/lab"  # a name that the processes do not know
+    flags = ["--server.baseUrlPath", "lab"]
+    location = "location /lab/ { add_header X-Process $upstream_addr;"
+    with (
+        serving(flags=flags) as first,
+        serving(flags=flags) as second,
+        behind_nginx(first, second, location) as front,
+    ):
+        yield f"http://class.localhost:{front.port}/lab"  # a name that the processes do not know
 
 
 def table(rows, seed):

@@ -26,9 +26,9 @@ from perceptron.ui import components, display, navigation
 from perceptron.ui.state import widgets
 from perceptron.ui.state.state import State
 from perceptron.ui.work.compute import about, compute, trained
+from perceptron.ui.work.memory import exporter_bytes_to_come
 
 _SOLVING_SECONDS_A_VALUE = 1e-6
-_PACK_BYTES = 150e6  # the chart exporter
 
 
 def result_of(state: State) -> Result:
@@ -162,13 +162,13 @@ def needs_two_classes(state: State, what: str) -> bool:
 
 def pack_button(state: State, result: Result) -> None:
     def make() -> bytes:
-        from perceptron.report.pack import pack, zipped  # loads a JavaScript engine
+        from perceptron.report.pack import pack, zipped
 
         address = navigation.address(state)
 
         def work(progress: Progress) -> bytes:
             rows = len(result.train_predicted) + len(result.test_predicted)
-            progress.expect(2, _PACK_BYTES + 400 * rows)
+            progress.expect(2, exporter_bytes_to_come() + 400 * rows)
             return zipped(pack(result, address))
 
         return about("Packing", result, work, address)

@@ -13,6 +13,7 @@ from perceptron.core.errors import BusyError, InputError
 
 MB = 2**20
 _AT_REST = 300 * MB  # Python, Streamlit and the compiled loops
+_EXPORTER = 200 * MB
 _KEPT_FREE = 0.12  # of the budget, for pages and light work
 ELSEWHERE = (
     "Perceptron Lab also runs on your own computer: in a copy of the project, run "
@@ -46,6 +47,17 @@ def _container_limits() -> list[Path]:
     return files
 
 
+def _childrens_bytes() -> int:
+    with suppress(psutil.NoSuchProcess):  # It has just ended.
+        return sum(child.memory_info().rss for child in psutil.Process().children())
+    return 0
+
+
+def exporter_bytes_to_come() -> int:
+    """Charts are exported by the server's one child process, which may be running already."""
+    return max(0, _EXPORTER - _childrens_bytes())
+
+
 class Memory:
     def __init__(self, budget: int) -> None:
         self.budget, self._process = budget, psutil.Process()
@@ -53,7 +65,7 @@ class Memory:
 
     @property
     def free(self) -> float:
-        return float(self._usable - self._process.memory_info().rss)
+        return float(self._usable - self._process.memory_info().rss - _childrens_bytes())
 
     def check_could_fit(self, nbytes: float) -> None:
         if nbytes > self._usable - _AT_REST:
