@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import uuid
 from collections.abc import Collection
 
 from perceptron.sharing import link
@@ -24,6 +25,9 @@ class File:
 
 class Files(dict[str, File]):
     """By reference, the latest last."""
+
+    def __init__(self) -> None:
+        self.name = uuid.uuid4().hex  # tells a browser tab whether it has handed its files to these
 
     def add(self, file: File) -> str:
         self.pop(file.reference, None)

@@ -48,7 +48,7 @@ def keep_files_in_tab(state: State) -> None:
         return
     held = [state.files[each] for each in named if each in state.files]
     data = {
-        "visit": st.session_state.setdefault("visit", uuid.uuid4().hex),
+        "visit": state.files.name,
         "keep": {file.reference: [file.name, file.for_tab] for file in held if file.for_tab},
         "wanted": [each for each in named if each not in state.files],
     }

@@ -27,7 +27,11 @@ def run() -> None:
     st.set_option("client.showErrorDetails", "none")  # Community Cloud overrides config.toml.
     with taking_turn():
         st.set_page_config(page_title="Perceptron Lab", page_icon=welcome.MARK, layout="wide")
-        state: State = st.session_state.setdefault("state", State())
+        if "state" not in st.session_state:
+            st.session_state["state"] = State()
+        state: State = st.session_state["state"]
+        if context := get_script_run_ctx():
+            server.JOBS.visitors.seen(context.session_id, state.release)
         STATUS_LINE.set(st.empty())
         hear_changes()
         _follow_address(state)  # before the page turns, so that a turn is one step for Back

@@ -1,6 +1,7 @@
 """Own tables off the tidy path: an unclear label, a test file, a server that is full."""
 
 import os
+import time
 
 import numpy as np
 import pandas as pd
@@ -73,3 +74,18 @@ def test_a_table_that_cannot_fit_is_refused_and_the_server_goes_on(open_tab):
         tab.menu("Train")
         expect(tab.main).to_contain_text("42 training rows")
         assert server.megabytes < 800
+
+
+def test_memory_comes_back_when_a_visitor_leaves(open_tab):
+    towns = pd.DataFrame({"town": np.arange(60_000) % 500, "label": np.arange(60_000) % 2})
+    with serving(flags=["--server.disconnectedSessionTTL", "1"]) as server:
+        tab = open_tab(server.url + "data")
+        tab.upload("towns.csv", as_csv(towns.assign(town="t" + towns.town.astype(str))))
+        expect(tab.main).to_contain_text("What is in towns.csv")
+        with_the_table = server.megabytes  # which takes 229 MB
+        tab.page.close()
+        for _ in range(300):
+            if server.megabytes < with_the_table - 200:
+                break
+            time.sleep(0.1)
+        assert server.megabytes < with_the_table - 200

@@ -11,9 +11,12 @@ from perceptron.core.caching import cached_property
 from perceptron.core.errors import BusyError
 from perceptron.core.progress import CancelledError, Progress
 from perceptron.learners.table import LEARNERS
+from perceptron.sharing.files import File
+from perceptron.ui.state.state import State
 from perceptron.ui.work import jobs as jobs_module
 from perceptron.ui.work.jobs import Jobs
 from perceptron.ui.work.memory import MB, Memory, find_budget
+from perceptron.ui.work.visitors import Visitors
 
 
 @pytest.fixture
@@ -149,7 +152,6 @@ def test_the_cache_is_bounded_by_size():
 
 def test_a_visitors_results_leave_with_them(jobs):
     visitor = threading.Event()
-    visitor.cycle = visitor
     jobs.get("private", lambda _: "their data", keep_waiting, visitor)
     jobs.get("shared", lambda _: "the letters", keep_waiting)
     jobs.sweep()
@@ -157,6 +159,18 @@ def test_a_visitors_results_leave_with_them(jobs):
     del visitor
     jobs.sweep()
     assert list(jobs.cache) == ["shared"]
+
+
+def test_only_a_visitor_who_stays_away_is_released():
+    connected, here, gone = {"here", "gone"}, State(), State()
+    visitors = Visitors(connected.__contains__)
+    for session, state in (("here", here), ("gone", gone)):
+        state.files.add(File("mine.csv", b"1,2"))
+        visitors.seen(session, state.release)
+    connected.remove("gone")
+    assert not visitors.release_departed(after_seconds=60)
+    assert visitors.release_departed(after_seconds=0)
+    assert (len(here.files), len(gone.files)) == (1, 0)
 
 
 def test_a_jobs_own_timeout_reaches_its_visitor(jobs):

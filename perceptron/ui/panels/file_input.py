@@ -1,6 +1,7 @@
 """Boxes that take a file, uploaded or pasted."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import streamlit as st
@@ -8,15 +9,12 @@ from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileMan
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from perceptron.core.errors import BusyError
-from perceptron.sharing.files import File
+from perceptron.core.errors import InputError
+from perceptron.sharing.files import LARGEST_IN_TAB, File
 from perceptron.ui.display import plain
 from perceptron.ui.state.binding import bind
 from perceptron.ui.state.widgets import bound
-from perceptron.ui.work.memory import ELSEWHERE
 from perceptron.ui.work.server import JOBS
-
-_SMALL_BYTES = 2**20
 
 
 def paste_box(
@@ -27,9 +25,25 @@ def paste_box(
 
     def paste(new: str) -> None:
         if new.strip() or current:
-            store(File(name, new.encode(errors="replace")) if new.strip() else None)
+            with _noting_refusal(name):
+                store(File(name, new.encode(errors="replace")) if new.strip() else None)
 
     bound(st.text_area, label, name, current, paste, **details)
+    _show_refusal(name)
+
+
+@contextmanager
+def _noting_refusal(name: str) -> Iterator[None]:
+    """Files are taken before the page is drawn, so the message has to wait for its place."""
+    try:
+        yield
+    except InputError as error:
+        st.session_state[f"{name} refused"] = f"The file was not taken. {error}"
+
+
+def _show_refusal(name: str) -> None:
+    if refusal := st.session_state.pop(f"{name} refused", None):
+        st.error(plain(refusal))
 
 
 def uploader(
@@ -40,12 +54,10 @@ def uploader(
     def take(upload: UploadedFile | None) -> None:
         if upload is None:
             return
-        try:
-            if upload.size > _SMALL_BYTES:
+        with _noting_refusal(name):
+            if upload.size > LARGEST_IN_TAB:
                 JOBS.make_room(3 * upload.size)  # or keeping it would only crowd out others
             store(File(upload.name, upload.getvalue()))
-        except BusyError:
-            st.session_state[f"{name} refused"] = upload.name
         context = get_script_run_ctx()  # Streamlit would keep its copy until the visitor leaves.
         if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
             context.uploaded_file_mgr.remove_file(context.session_id, upload.file_id)
@@ -54,8 +66,7 @@ def uploader(
         return report if isinstance(report, UploadedFile) else None
 
     bind(name, None, lambda key, _: st.file_uploader(label, key=key), take, read)
-    if refused := st.session_state.pop(f"{name} refused", None):
-        st.error(plain(f"This server has no memory free for {refused} just now. {ELSEWHERE}"))
+    _show_refusal(name)
     if file:
         remove = plain(f"Remove {file.name}")
         st.button(remove, f"remove {name}", on_click=store, args=(None,), icon=":material/close:")

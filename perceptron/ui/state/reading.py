@@ -30,10 +30,15 @@ class Tables:
     tested: tuple[Dataset, File, Dataset | Refusal] | None = None
     held: dict[str, tuple[Any, Any]] = field(default_factory=dict)
 
-    def use(self, own: OwnTable | None) -> None:
+    def take(self, own: OwnTable) -> OwnTable:
         if own is not self.own:
-            self.own, self.tested, self.held = None, None, {}  # Two need not be in memory at once.
-            self.own = own and read(own)
+            self.let_go()  # Two tables need not be in memory at once.
+            self.own = own = read(own)
+        return own
+
+    def let_go(self) -> None:
+        if self.own:
+            self.own, self.tested, self.held = None, None, {}
 
     def with_test(self, data: Dataset, file: File) -> Dataset | Refusal:
         if self.tested and self.tested[:2] == (data, file):

@@ -8,14 +8,14 @@ from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
 from perceptron.core.dataset import Dataset
-from perceptron.core.errors import InputError, quoted
+from perceptron.core.errors import BusyError, InputError, quoted
 from perceptron.core.options import Names
 from perceptron.core.recipe import Recipe
 from perceptron.core.settings import PRESETS, Settings
 from perceptron.core.table_options import GUESS
 from perceptron.sharing import link
 from perceptron.sharing.edits import Edits, can_edit
-from perceptron.sharing.files import File, Files
+from perceptron.sharing.files import LARGEST_IN_TAB, File, Files
 from perceptron.sharing.own_table import (
     OwnTable,
     Refusal,
@@ -57,6 +57,10 @@ class State:
         self._own_before: dict[str, str] = {}  # for a return from built-in data
         self._short: tuple[dict[str, str], dict[str, str]] = {}, {}
         self._pinned: tuple[str, State] | None = None
+
+    def release(self) -> None:
+        """For a visitor who has left. If they come back, their tab hands back the smaller files."""
+        self.files, self.tables, self._pinned = Files(), Tables(), None
 
     def open(self, query: Mapping[str, str]) -> None:
         opened = link.open_link(query)
@@ -171,8 +175,10 @@ class State:
 
     @property
     def own(self) -> OwnTable | None:
-        self.tables.use(own_table(self.query, self.files, self.tables.own))
-        return self.tables.own
+        if own := own_table(self.query, self.files, self.tables.own):
+            return self.tables.take(own)
+        self.tables.let_go()
+        return None
 
     def try_again(self) -> None:
         if own := self.tables.own:
@@ -181,7 +187,7 @@ class State:
     @property
     def owner(self) -> object:
         """What is computed from a visitor's own things is kept only as long as this lives."""
-        return self.tables.own or (self if self.files or self.query.get("edits") else None)
+        return self.tables.own or (self.files if self.files or self.query.get("edits") else None)
 
     @property
     def training_data(self) -> Dataset:
@@ -254,7 +260,10 @@ class State:
         elif file.reference == self.query.get("upload"):
             self.files.add(file)
         elif self.own is not None or "fingerprint" not in self.query:
-            self.start_with(OwnTable(file, {}))
+            own = self.tables.take(OwnTable(file, {}))
+            if own.refusal and own.refusal.passing and len(file.content) > LARGEST_IN_TAB:
+                raise BusyError(own.error)  # Keeping the file would only crowd out others.
+            self.start_with(own)
         else:
             self._offer(file)
 
@@ -298,9 +307,9 @@ class State:
             self.change(features=(), weights=())
 
     def _take(self, own: OwnTable) -> dict[str, str]:
-        self.tables.use(own)
+        own = self.tables.take(own)
         self.files.add(own.file)
-        return (self.tables.own or own).parameters()
+        return own.parameters()
 
     def _set_data(self, about: dict[str, str], position: str = "") -> None:
         self.change(**dict.fromkeys(link.about_data(self.query), "") | about, position=position)

@@ -20,7 +20,8 @@ from cachetools import LRUCache
 
 from perceptron.core.errors import BusyError
 from perceptron.core.progress import CancelledError, Progress
-from perceptron.ui.work.memory import MB, Memory, hand_back, sessions
+from perceptron.ui.work.memory import MB, Memory, hand_back
+from perceptron.ui.work.visitors import Visitors, is_connected
 
 T = TypeVar("T")
 
@@ -65,7 +66,7 @@ def _give_way() -> None:
 
 class Jobs:
     def __init__(self, memory: Memory) -> None:
-        self.memory = memory
+        self.memory, self.visitors = memory, Visitors(is_connected)
         self.cache: LRUCache[Hashable, Any] = LRUCache(
             memory.budget // 16, lambda value: size_of(value) + _ENTRY_BYTES
         )
@@ -125,14 +126,13 @@ class Jobs:
         """Raises InputError if there is not that much."""
         self.memory.check_could_fit(nbytes)
         if nbytes > self.memory.free:
-            sessions(close_departed=True)
+            self.visitors.release_departed(after_seconds=0)
             self.sweep()
             self.memory.check_fits_now(nbytes)
 
     def sweep(self) -> None:
-        gc.collect()  # A departed visitor's session is a reference cycle.
-        if self.drop_orphans():
-            gc.collect()
+        self.drop_orphans()
+        gc.collect()
         hand_back()
 
     def drop_orphans(self) -> bool:

@@ -1,4 +1,4 @@
-"""The server's one memory budget, and getting back what departed visitors leave behind."""
+"""The server's one memory budget."""
 
 import ctypes
 import os
@@ -7,7 +7,6 @@ from contextlib import suppress
 from pathlib import Path
 
 import psutil
-from streamlit import runtime
 
 from perceptron.core.errors import BusyError, InputError
 
@@ -15,7 +14,7 @@ MB = 2**20
 _AT_REST = 300 * MB  # Python, Streamlit and the compiled loops
 _EXPORTER = 200 * MB
 _KEPT_FREE = 0.12  # of the budget, for pages and light work
-ELSEWHERE = (
+_ELSEWHERE = (
     "Perceptron Lab also runs on your own computer: in a copy of the project, run "
     '"pip install ." and then "perceptron".'
 )
@@ -71,7 +70,7 @@ class Memory:
         if nbytes > self._usable - _AT_REST:
             raise InputError(
                 f"This needs about {nbytes / MB:,.0f} MB of memory, and this server can spare "
-                f"{(self._usable - _AT_REST) / MB:,.0f} MB at most. {ELSEWHERE}"
+                f"{(self._usable - _AT_REST) / MB:,.0f} MB at most. {_ELSEWHERE}"
             )
 
     def check_fits_now(self, nbytes: float) -> None:
@@ -79,20 +78,8 @@ class Memory:
         if nbytes > (free := self.free):
             raise BusyError(
                 f"This needs about {nbytes / MB:,.0f} MB of memory, and this server has "
-                f"{max(free, 0) / MB:,.0f} MB free just now. Try again later. {ELSEWHERE}"
+                f"{max(free, 0) / MB:,.0f} MB free just now. Try again later. {_ELSEWHERE}"
             )
-
-
-def sessions(close_departed: bool = False) -> set[str]:
-    """Streamlit keeps a departed visitor's session for a while, and drops it only when asked."""
-    if not runtime.exists():
-        return set()
-    manager = runtime.get_instance()._session_mgr
-    known = {each.session.id for each in manager.list_sessions()}
-    for session in known if close_departed else ():
-        if not manager.is_active_session(session):
-            manager.close_session(session)
-    return known
 
 
 def hand_back() -> None:

@@ -9,7 +9,8 @@ import pyarrow as pa
 from streamlit import config
 
 from perceptron.ui.work.jobs import Jobs
-from perceptron.ui.work.memory import MB, Memory, find_budget, sessions
+from perceptron.ui.work.memory import MB, Memory, find_budget
+from perceptron.ui.work.visitors import drop_expired_sessions
 
 JOBS = Jobs(Memory(find_budget()))
 _SWEEP_SECONDS = 5
@@ -35,11 +36,11 @@ def start() -> None:
 
 def _sweep() -> None:
     """A sweep pauses every page for a moment, so it waits for a reason."""
-    known: set[str] = set()
-    free = JOBS.memory.free
+    free, patience = JOBS.memory.free, config.get_option("server.disconnectedSessionTTL")
     while True:
         time.sleep(_SWEEP_SECONDS)
-        before, known = known, sessions()
-        if JOBS.drop_orphans() or before - known or free - JOBS.memory.free > _GROWTH:
+        drop_expired_sessions()
+        departed = JOBS.visitors.release_departed(patience)
+        if departed or JOBS.drop_orphans() or free - JOBS.memory.free > _GROWTH:
             JOBS.sweep()
             free = JOBS.memory.free
