@@ -109,11 +109,17 @@ def chart(
         filled["params"] = [
             {"name": "classes", "value": list(classes)},
             {"name": "shown", "value": list(shown or classes)},
+            {"name": "legend_columns", "value": _legend_columns(shown or classes)},
         ]
     if axes:
         channels = spec["encoding"]
         filled["encoding"] = channels | {name: channels[name] | more for name, more in axes.items()}
     return Chart(filled, tables)
+
+
+def _legend_columns(names: Sequence[str]) -> int:
+    """As many as fit a phone's width, which is about 45 letters. A symbol takes four."""
+    return max(1, 45 // (4 + min(max(map(len, names)), 18)))
 
 
 def source(name: str = "rows") -> alt.Chart:
@@ -127,7 +133,11 @@ def tooltips(**titles: str) -> list[alt.Tooltip]:
 def class_colour(legend: bool = True) -> alt.Color:
     """Of the field `label`. It follows from the class's place in the chart's `classes`."""
     key = alt.Legend(
-        title=None, orient="bottom", columns=7, symbolOpacity=1, values=alt.ExprRef("shown")
+        title=None,
+        orient="bottom",
+        columns=alt.ExprRef("legend_columns"),
+        symbolOpacity=1,
+        values=alt.ExprRef("shown"),
     )
     return alt.Color("label:N", scale=class_scale(CLASS_COLOURS), legend=key if legend else None)
 
