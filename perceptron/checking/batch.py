@@ -18,7 +18,6 @@ from perceptron.core.dataset import Dataset
 from perceptron.core.errors import InputError, quoted
 from perceptron.core.progress import Progress
 from perceptron.core.settings import Settings
-from perceptron.learners.table import BASELINE
 
 MAX_FILES = 500
 MAX_UNPACKED = 50 * 2**20
@@ -59,15 +58,16 @@ def check_all(
     hand_ins: Sequence[HandIn],
     start: GivenStart = None,
     progress: Progress | None = None,
+    eta_given: bool = False,
 ) -> Marks:
-    exercise, rows = Exercise(data, settings), []
+    """`eta_given` says that every student was to use the settings' eta."""
+    exercise, rows = Exercise(data, settings, eta_given), []
     read_start(exercise, start)  # A bad start is nobody's row.
     for name, content, problem in hand_ins:
         try:
             if problem:
                 raise InputError(problem)
-            verdict = check_against(exercise, settings.learner == BASELINE, content, start)
-            rows.append(Marked(name, verdict))
+            rows.append(Marked(name, check_against(exercise, content, start)))
         except InputError as error:
             rows.append(Marked(name, None, str(error)))
         if progress is not None:

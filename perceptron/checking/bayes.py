@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -21,12 +22,13 @@ _WORDS = {
     "posteriors": r"posterior",
 }
 _MOST_NUMBERS, _MOST_ROWS = 2000, 200
+_FLOORS = (0, 1e-9, 1e-8, 1e-6, 1e-5, 1e-4, 1e-3)  # often added to variances, to keep them above 0
 _DECOYS = (0.87, 1.13)  # Among enough short numbers, wrong values are found as well as right ones.
 _SAMPLE = Convention("sample-variance", "Your variances divide by n − 1. Ours divide by n.")
 
 
 class _Model(NamedTuple):
-    """Gaussian, with no floor under the variances, as it is done by hand."""
+    """Gaussian, as it is done by hand."""
 
     rows: Ints
     lost: int  # the variances divide by n less this
@@ -69,7 +71,10 @@ def check_bayes(exercise: Exercise, printout: Printout) -> Verdict:
     printed = _Numbers(printout)
     with np.errstate(all="ignore"):
         model, found = max(
-            ((each, _recognised(exercise, each, printed)) for each in _models(exercise)),
+            (
+                (each, _recognised(exercise, each, printed))
+                for each in _models(exercise, "variances" in printed.topics)
+            ),
             key=lambda each: sum(int(flags.sum()) for flags in each[1].values()),
         )
         known = np.any(list(found.values()), axis=0)
@@ -130,14 +135,15 @@ def _outcome(
     return RIGHT, f"No posteriors were found, but your Naive Bayes is right so far. {agreed}", None
 
 
-def _models(exercise: Exercise) -> Iterator[_Model]:
+def _models(exercise: Exercise, has_floor: bool) -> Iterator[_Model]:
     for rows in exercise.subsets:
         classes = [exercise.x[rows[exercise.targets[rows] == sign], :-1] for sign in (1, -1)]
         sizes = np.array([len(each) for each in classes])
         means = np.array([each.mean(axis=0) for each in classes])
         squares = np.array([len(each) * each.var(axis=0) for each in classes])
-        for lost in (0, 1):
-            yield _Model(rows, lost, sizes / len(rows), means, squares / (sizes[:, None] - lost))
+        for floor, lost in product(_FLOORS if has_floor else (0,), (0, 1)):
+            variances = squares / (sizes[:, None] - lost) + floor
+            yield _Model(rows, lost, sizes / len(rows), means, variances)
 
 
 def _products(exercise: Exercise, priors: Floats, means: Floats, variances: Floats) -> Floats:
@@ -162,7 +168,9 @@ def _posteriors(printed: _Numbers, products: Floats, others: Flags) -> Flags:
 
 def _recognised(exercise: Exercise, model: _Model, printed: _Numbers) -> dict[str, Flags]:
     found = {
-        "priors": printed.holding(model.priors) | printed.holding(100 * model.priors),
+        "priors": printed.holding(model.priors)
+        | printed.holding(100 * model.priors)
+        | printed.holding(np.log(model.priors)),
         "means": printed.holding(model.means),
         "variances": printed.holding(model.variances) | printed.holding(model.variances**0.5),
     }
@@ -174,7 +182,8 @@ def _recognised(exercise: Exercise, model: _Model, printed: _Numbers) -> dict[st
 def _slip(exercise: Exercise, model: _Model, printed: _Numbers, known: Flags) -> str:
     """One that gives posteriors which the right formula does not."""
     priors, means, variances = model.priors, model.means, model.variances
-    if _posteriors(printed, _products(exercise, priors, means, variances), known & False).sum() > 2:
+    right = _products(exercise, priors, means, variances)
+    if _posteriors(printed, right, np.zeros_like(known)).sum() > 2:
         return ""
     faulty = {"deviation-for-variance": _products(exercise, priors, means, variances**0.5)}
     if printed.holding(priors).any():

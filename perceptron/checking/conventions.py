@@ -15,20 +15,20 @@ from perceptron.core.errors import listed
 _AT_ZERO_WORDS = {1.0: "outputs +1", -1.0: "outputs −1", 0.0: "is always a mistake"}
 
 
-def step_of(exercise: Exercise, run: Run, stated_etas: Sequence[float]) -> tuple[float, str]:
+def step_of(exercise: Exercise, run: Run, printed_etas: Sequence[float]) -> tuple[float, str]:
     """Eta and the `step` setting. Halving one and doubling the other gives the same numbers."""
     rate, settings = float(run.program[loop.RATE]), exercise.settings
-    for eta in (*stated_etas, settings.eta):
-        if eta in (rate, 2 * rate):
+    for eta in (*printed_etas, settings.eta):
+        if eta in (rate, 2 * rate) and eta <= 1:
             return eta, "error" if eta == rate else "target"
     return (2 * rate, "target") if settings.step == "target" and rate <= 0.5 else (rate, "error")
 
 
 def conventions(
-    exercise: Exercise, run: Run, bias: str, stated_etas: Sequence[float]
+    exercise: Exercise, run: Run, bias: str, printed_etas: Sequence[float]
 ) -> tuple[Convention, ...]:
     program, settings = run.program, exercise.settings
-    eta, step = step_of(exercise, run, stated_etas)
+    eta, step = step_of(exercise, run, printed_etas)
     first, second = exercise.problem.classes
     possible = {
         "own-eta": eta != settings.eta and f"Your eta is {eta:g}, not {settings.eta:g}.",

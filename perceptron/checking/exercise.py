@@ -1,9 +1,9 @@
 """The rows that a student may have trained on, and the right programs they may have written."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import permutations, product, zip_longest
+from itertools import permutations, zip_longest
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from perceptron.core.dataset import Dataset
 from perceptron.core.errors import InputError
 from perceptron.core.settings import Settings
 from perceptron.experiment.split import split_rows
+from perceptron.learners.table import BASELINE
 
 MAX_VALUES = 200_000  # training rows x weights
 AT_ZERO = {"positive": 1.0, "negative": -1.0, "mistake": 0.0}
@@ -25,7 +26,9 @@ FEW_ROWS, _MANY_ORDERS = 6, 400
 class Exercise:
     """Rows are places in `x`: the training rows in their order, and then the test rows."""
 
-    def __init__(self, data: Dataset, settings: Settings) -> None:
+    def __init__(self, data: Dataset, settings: Settings, eta_given: bool = False) -> None:
+        """Without `eta_given`, the settings' eta is only a default and is held against no one."""
+        self.eta_given, self.is_bayes = eta_given, settings.learner == BASELINE
         order = "file" if settings.order in ("reshuffled", "random-mistake") else settings.order
         problem = split_rows(data, replace(settings, learner="classic", expand="none", order=order))
         if len(problem.classes) != 2:
@@ -46,9 +49,13 @@ class Exercise:
         whole = bool((seen == seen.round()).all())
         self.divisors = (1, LETTER_LEVELS) if whole and 1 < seen.max() <= LETTER_LEVELS else (1,)
         self.coarse = whole and self.size <= 4  # Different runs then often print the same.
+        self.wide = self.size > 8  # Different runs then never print the same by accident.
+        self._inputs = {
+            by: self.x / np.append(np.full(self.size - 1, by), 1) for by in self.divisors
+        }
 
     def inputs(self, divisor: float) -> Floats:
-        return np.asarray(self.x / np.append(np.full(self.size - 1, divisor), 1))
+        return np.asarray(self._inputs[int(divisor)])
 
     @cached_property
     def subsets(self) -> list[Ints]:
@@ -99,7 +106,7 @@ class Exercise:
         rates: Sequence[float],
         ties: bool = False,
         thresholds: Sequence[float] = (0.0,),
-        first_places: Iterable[int] = (0,),
+        first_places: Sequence[int] = (0,),
     ) -> Floats:
         """Right programs, those that depart least from the exercise first.
 
@@ -108,7 +115,7 @@ class Exercise:
         usual = AT_ZERO[self.settings.zero]
         zeros = list(dict.fromkeys([usual, *(AT_ZERO.values() if ties else ())]))
         choices = (range(orders), first_places, rates, (1, -1), self.divisors, zeros, thresholds)
-        conventions = np.array(list(product(*choices)), np.float64)
+        conventions = np.stack(np.meshgrid(*choices, indexing="ij"), -1).reshape(-1, len(choices))
         programs = np.zeros((len(conventions), loop.FIELDS))
         programs[:, : loop.FIXED_BIAS] = conventions
         programs[:, loop.FIXED_BIAS] = self.settings.bias == "no"

@@ -13,7 +13,7 @@ from perceptron.checking.runs import Run, cadence, run_following
 from perceptron.checking.trials import Trial
 from perceptron.core.arrays import Floats, Ints
 
-WORK_A_STAGE, WORK_A_CALL, _WORK_A_TICK = 120_000_000, 40_000_000, 8
+WORK_A_CALL, _WORK_A_TICK = 40_000_000, 8
 NEAR, FAR = 200_000, 3_000_000  # the likeliest program's work between two printed sets
 _MOST_COMPARED = 12
 
@@ -24,16 +24,17 @@ class Finding(NamedTuple):
     matched: int  # changes of the printed weights that it reproduces
     printed_after: str = ""
     suspected: tuple[str, ...] = ()
-
-    @property
-    def complete(self) -> bool:
-        return self.matched + 1 >= self.trial.required
+    proved: bool = True  # False for a slip where a right program has not been ruled out
 
 
 class Follower:
     def __init__(self, exercise: Exercise) -> None:
-        self.exercise, self.work_left = exercise, WORK_A_STAGE
+        self.exercise, self.work_left = exercise, 3 * WORK_A_CALL
         self.furthest: Finding | None = None  # of the right programs that fell short
+
+    def allow(self, work: int) -> None:
+        """Each stage of a search gets its share, whatever the stages before it used."""
+        self.work_left = max(self.work_left, work)
 
     def matches(
         self, printed: loop.Printed, rows: loop.Rows, programs: Floats, work: int, least: int = 2
@@ -46,8 +47,7 @@ class Follower:
         no_log = loop.empty_log(0, self.exercise.size)
         matched = np.zeros(len(programs), np.int64)
         # The first few sets rule out most programs, and only the likeliest go on from there.
-        first = loop.Printed(*(each[:_MOST_COMPARED] for each in printed))
-        outcomes = loop.follow(rows, programs[:count], first, gaps, no_log)
+        outcomes = loop.follow(rows, programs[:count], printed.first(_MOST_COMPARED), gaps, no_log)
         matched[:count] = outcomes[:, loop.MATCHED]
         self.work_left -= int(outcomes[:, loop.TICKS].sum()) * cost
         if len(printed.sets) > _MOST_COMPARED:
@@ -62,11 +62,13 @@ class Follower:
         self, trial: Trial, rows: loop.Rows, programs: Floats, work: int, least: int = 2
     ) -> Finding | None:
         """Of the programs that print it all, the first that does so at regular times."""
+        if not len(programs):
+            return None
         matched, gaps = self.matches(trial.printed, rows, programs, work, least)
 
         def finding(place: int) -> Finding:
             run = run_following(rows, programs[place], trial.printed, int(gaps[place]))
-            seen = loop.Printed(*(each[: matched[place]] for each in trial.printed))
+            seen = trial.printed.first(matched[place])
             return Finding(trial, run, int(matched[place]) - 1, cadence(run, seen))
 
         found = []

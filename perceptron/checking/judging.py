@@ -1,6 +1,7 @@
 """From the program that was found to a verdict on it."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -18,40 +19,43 @@ from perceptron.checking.verdict import RIGHT, UNCLEAR, WRONG, Step, Verdict
 from perceptron.core.arrays import Floats, Ints
 from perceptron.core.formatting import counted, numbers
 
-_CLAIMS_SUCCESS = re.compile(r"(?<!not )(?<!n't )converged|no (more )?errors|konvergavo")
 _ERROR_NAMES = r"e|e_?(total|sum)|\w*(err|klaid|fehler)\w*"
 _MOST_DESCRIBED = 5000
 
 
 def judge(search: Search, finding: Finding) -> Verdict:
-    exercise, trial, run = search.exercise, finding.trial, finding.run
-    after = finding.printed_after
+    exercise, trial = search.exercise, finding.trial
+    run, after = finding.run, finding.printed_after
+    if trial.changes > 1 or exercise.wide:  # One large step may be many small ones.
+        run = with_eta_judged(search, run)
     if after == "update" and len(trial.places) > trial.changes + 2:
         after = "row"
-    wrong_rows = rows_wrong(exercise, run)
-    verdict = Verdict(
-        RIGHT,
-        "",
-        has_finished(exercise, run),
-        sets=len(trial.places),
-        evidence=max(finding.matched, 0),
-        printed_after=after,
-        conventions=conventions(exercise, run, trial.bias, search.etas),
-        suspected=finding.suspected,
-        run=run,
-        eta=step_of(exercise, run, search.etas)[0],
-        roles=roles(trial),
-    )
-    if run.slips and not finding.complete:
+    unclear = Verdict(UNCLEAR, "", sets=len(trial.places), roles=roles(trial))
+    if not finding.proved:
         summary = "A slip would print these numbers, but there are too few to rule out a right run."
-        return replace(verdict, verdict=UNCLEAR, summary=summary, finished=False, run=None)
-    if _may_be_chance(search, finding, verdict):
+        return replace(unclear, summary=summary, suspected=finding.suspected)
+    if _may_be_chance(search, finding):
         summary = "There are too few changes of the weights to tell what this program does."
-        return Verdict(UNCLEAR, summary, sets=verdict.sets, roles=verdict.roles)
+        return replace(unclear, summary=summary)
+    verdict = replace(
+        unclear,
+        verdict=RIGHT,
+        finished=has_finished(exercise, run),
+        evidence=finding.matched,
+        printed_after=after,
+        conventions=conventions(exercise, run, trial.bias, search.printed_etas),
+        suspected=tuple(dict.fromkeys([*finding.suspected, *_suspected(search, finding, run)])),
+        run=run,
+        eta=step_of(exercise, run, search.printed_etas)[0],
+    )
     if run.slips:
         return with_slips(exercise, verdict, run, trial)
+    wrong_rows = rows_wrong(exercise, run)
     if not verdict.finished and (sums := _cancelling_errors(exercise, run)) is not None:
-        if _prints_totals(trial, sums) or _claims_success(exercise, finding):
+        # Errors may cancel only for the order or eta that we took, where that is a guess.
+        known = any(np.array_equal(run.order, rows) for rows in exercise.subsets)
+        known &= trial.changes > 1 or run.program[loop.RATE] in search.known_rates
+        if known and (_prints_totals(trial, sums) or _claims_success(exercise, finding)):
             return _stopped_early(exercise, verdict, run, wrong_rows)
         verdict = replace(verdict, suspected=(*verdict.suspected, "errors-cancel"))
     when = f", printed after every {after}" if after and trial.changes > 1 else ""
@@ -63,14 +67,45 @@ def judge(search: Search, finding: Finding) -> Verdict:
     )
 
 
-def _may_be_chance(search: Search, finding: Finding, verdict: Verdict) -> bool:
+def with_eta_judged(search: Search, run: Run) -> Run:
+    """A step with no eta in it is right for an eta of 1, and a slip if eta is known to be another.
+
+    A step of t·x is also eta·(t − y)·x for an eta of 0.5. It is a slip only where eta is printed,
+    or where the exercise steps by eta·t·x.
+    """
+    exercise, rate = search.exercise, run.program[loop.RATE]
+    stated = search.printed_etas + ([exercise.settings.eta] if exercise.eta_given else [])
+    if not stated or stated[0] > 1 or rate in stated or 2 * rate in stated:
+        return run
+    if rate == 1 or (rate == 0.5 and (search.printed_etas or exercise.settings.step == "target")):
+        program = run.program.copy()
+        program[loop.RATE], program[loop.NO_ETA] = rate * stated[0], loop.EVERYWHERE
+        return replace(run, program=program)
+    return run
+
+
+def _suspected(search: Search, finding: Finding, run: Run) -> Iterator[str]:
+    """Slips that print just what one of the run's conventions does."""
+    exercise, trial, rate = search.exercise, finding.trial, run.program[loop.RATE]
+    if (rate == 1 or (rate == 0.5 and exercise.eta_given)) and rate not in search.known_rates:
+        yield "eta-forgotten"
+    if run.program[loop.FIXED_BIAS] and trial.bias != ABSENT and exercise.settings.bias == "yes":
+        yield "bias-not-updated"
+    wrong = np.flatnonzero(exercise.errors(run.program, run.weights[-1], run.order)).tolist()
+    at_an_end = wrong in ([0], [len(run.order) - 1]) and not (run.replayed or run.slips)
+    if at_an_end and trial.claims_success:
+        yield "skipped-row"
+
+
+def _may_be_chance(search: Search, finding: Finding) -> bool:
     """With enough conventions to choose from, some program prints any few short numbers."""
-    trial, names = finding.trial, [each.name for each in verdict.conventions]
-    if search.exercise.size <= 4 and "own-eta" in names and not search.etas:
-        rough = trial.printed.rounding[1:].max() > 1e-3
-        if rough and finding.matched <= 2:
-            return True
-    return (search.exercise.coarse or trial.bias == ABSENT) and len(names) > finding.matched + 1
+    exercise, trial = search.exercise, finding.trial
+    departures = conventions(exercise, finding.run, trial.bias, search.printed_etas)
+    names = [each.name for each in departures]
+    if (exercise.coarse or trial.bias == ABSENT) and len(names) > finding.matched + 1:
+        return True
+    own_eta = "own-eta" in names and not search.printed_etas  # It can be any number.
+    return not exercise.coarse and trial.digits < 2 + len(names) + own_eta
 
 
 def opening(finished: bool) -> str:
@@ -116,7 +151,8 @@ def with_slips(exercise: Exercise, verdict: Verdict, run: Run, trial: Trial | No
     differs = (np.abs(run.before(ticks + 1) - right.before(ticks + 1)) > room).any(axis=1)
     tick = int(ticks[differs.argmax()])
     step = right_step(exercise, program, run.row_at(tick), right.before(tick))
-    step = step._replace(epoch=tick // (len(run.order) + 1) + 1, theirs=run.before(tick + 1))
+    epoch = None if run.replayed else tick // (len(run.order) + 1) + 1
+    step = step._replace(epoch=epoch, theirs=run.before(tick + 1))
     line = None
     if trial is not None:
         sets, rounding = trial.printed
@@ -161,8 +197,10 @@ def first_update(exercise: Exercise, run: Run) -> Step | None:
 def with_closing_set(search: Search, finding: Finding, places: Ints) -> Finding:
     """Final weights are often printed in a way of their own. They count if the run gets there."""
     trial, run = finding.trial.with_set(places), finding.run
-    if run.replayed or trial.changes == finding.trial.changes:
-        return finding._replace(trial=trial) if trial.changes == finding.trial.changes else finding
+    if trial.changes == finding.trial.changes:
+        return finding._replace(trial=trial)
+    if run.replayed:
+        return finding
     rows, program = run.alone(search.exercise)
     longer = run_following(rows, program, trial.printed, 2_000_000 // search.exercise.size)
     sets, rounding = trial.printed
@@ -211,12 +249,15 @@ def _claims_success(exercise: Exercise, finding: Finding) -> bool:
     Even then, it may have learned in epochs that it did not print.
     """
     trial, run = finding.trial, finding.run
-    last_line = trial.line_of(trial.changes - 1)
-    ending = " ".join(trial.printout.text.lower().splitlines()[last_line - 1 :])
-    if not (claim := _CLAIMS_SUCCESS.search(ending)):
+    if (rest := trial.after_success) is None:
         return False
-    if trial.changes < 2 and not re.match(r"\D{0,30}1\b", ending[claim.end() :]):
+    if trial.changes < 2 and not re.match(r"\D{0,30}1\b", rest):
         return False  # One set does not show how many epochs there were.
+    used = run.updated_rows
+    repeated = trial.changed[-1] < len(trial.places) - 1
+    may_be_done = repeated or finding.printed_after == "update"
+    if may_be_done and not exercise.errors(run.program, run.weights[-1], used).any():
+        return False  # It may have trained on just these rows, and learned them.
     if finding.printed_after != "epoch":
         return finding.printed_after == "update"
     onward = run_freely(*run.alone(exercise), run.weights[-1], 1)
@@ -226,7 +267,7 @@ def _claims_success(exercise: Exercise, finding: Finding) -> bool:
 def _prints_totals(trial: Trial, sums: Floats) -> bool:
     printout = trial.printout
     named = printout.labelled(_ERROR_NAMES)
-    for places in printout.by_slot():
+    for places in printout.by_slot(len(sums)):
         if len(places) - len(sums) in (0, 1) and (len(sums) > 2 or named[places[0]]):
             totals = np.abs(printout.values[places[-len(sums) :]])
             if any((totals * scale == np.abs(sums)).all() for scale in (1, 2)):

@@ -17,7 +17,7 @@ ORDER, FIRST_PLACE, RATE, SIGN, DIVISOR, AT_ZERO, THRESHOLD, FIXED_BIAS = range(
 STALE, BIAS_UPDATE, FLIPPED, ZERO_ONE, WRONG_WEIGHT, WRONG_INPUT = range(8, 14)
 NO_ETA, NO_BIAS_IN_SUM, SKIPPED, FIELDS = range(14, 18)
 NEVER, BY_LAST_ERROR, BY_SUM_OF_ERRORS = 1, 2, 3  # values of BIAS_UPDATE
-IN_WEIGHTS, IN_BIAS, EVERYWHERE = 1, 2, 3  # values of NO_ETA
+IN_WEIGHTS, IN_BIAS, EVERYWHERE = 1, 2, 3  # values of NO_ETA, as bits
 MATCHED, TURNS, UPDATES, TICKS = range(4)  # what is reported of each program
 
 SINGLE_PRECISION = 6e-8  # of a value: the most that one rounding moves it
@@ -36,6 +36,9 @@ class Printed(NamedTuple):
 
     sets: Floats
     rounding: Floats
+
+    def first(self, count: int) -> "Printed":
+        return Printed(self.sets[:count], self.rounding[:count])
 
 
 class Log(NamedTuple):

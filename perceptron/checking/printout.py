@@ -1,7 +1,7 @@
 """Every number in a program's output, with its label and how finely it was rounded."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ from perceptron.core.numbers import LARGEST_NUMBER
 
 MAX_CHARACTERS = 2_000_000
 MAX_NUMBERS = 300_000
+_MOST_SLOTS = 1000
 
 _PIECE = re.compile(
     r"(?P<number>[-+]?(?:(?:\d+(?:\.(?!\.)\d*)?|\.\d+)(?:e[-+]?\d{1,3})?|(?:nan|inf)\b))"
@@ -49,10 +50,15 @@ class Printout:
     groups: Ints  # numbers with no word or bracket between them share one
     slot_of: Ints
     slots: list[Slot]
+    _labelled: dict[str, Flags] = field(default_factory=dict)
 
     def labelled(self, pattern: str) -> Flags:
-        fits = [bool(re.fullmatch(pattern, slot.label)) for slot in self.slots]
-        return np.array(fits, bool)[self.slot_of]
+        if pattern not in self._labelled:
+            labels = {slot.label for slot in self.slots}
+            fitting = set(filter(re.compile(pattern).fullmatch, labels))
+            fits = np.array([slot.label in fitting for slot in self.slots], bool)
+            self._labelled[pattern] = fits[self.slot_of]
+        return self._labelled[pattern]
 
     def rounding(self, places: Ints) -> Floats:
         """Half a unit of each number's own last place, unless it only dropped its zeros."""
@@ -65,9 +71,12 @@ class Printout:
         places_kept = np.where(shortened, finest, decimals).clip(-20, needed if needed > 2 else 20)
         return np.asarray(0.5 * 10.0**-places_kept)
 
-    def by_slot(self) -> list[Ints]:
-        order = np.argsort(self.slot_of, kind="stable")
-        return np.split(order, np.bincount(self.slot_of).cumsum()[:-1])
+    def by_slot(self, least: int) -> list[Ints]:
+        """The places of each slot that was filled at least so many times."""
+        counts = np.bincount(self.slot_of)
+        order, ends = np.argsort(self.slot_of, kind="stable"), counts.cumsum()
+        often = np.flatnonzero(counts >= least)[:_MOST_SLOTS]
+        return [order[ends[slot] - counts[slot] : ends[slot]] for slot in often]
 
 
 def to_text(content: bytes) -> str:
@@ -129,6 +138,7 @@ def _too_long(what: str) -> InputError:
 
 def _tidy(text: str) -> str:
     text = text.lower().replace("−", "-").replace("–", "-").replace("\xa0", " ")
+    text = text.replace("learning rate", "learning_rate")  # A label is one word.
     text = _INDEX.sub("", _NUMPY_SCALAR.sub(r"\1", _DECORATION.sub("", text)))
     commas, points = (len(re.findall(rf"\d{mark}\d", text)) for mark in (",", r"\."))
     if commas > 4 * points and not _LIST_COMMA.search(text):

@@ -94,6 +94,10 @@ def _likelihood(printout: Printout, places: Ints, named: Flags, fractional: Flag
     values, lines = np.nan_to_num(printout.values[places]), printout.lines[places]
     size = values.shape[1]
     distinct = len(set((values @ np.sqrt(np.arange(2, size + 2))).tolist()))
+    # As in "b, w", taken from a program that prints w and then b.
+    rotated = (
+        places[0, 0] > 0 and printout.slot_of[places[0, 0] - 1] == printout.slot_of[places[0, -1]]
+    )
     straddles = (lines[1:, 0] == lines[:-1, -1]).any() and lines[0, 0] != lines[0, -1]
     # Weights move a little at a time. Numbers that are taken out of step jump about.
     moves = np.abs(np.diff(values, axis=0)).sum() / (np.abs(values).sum() or 1)
@@ -112,6 +116,7 @@ def _likelihood(printout: Printout, places: Ints, named: Flags, fractional: Flag
         - 2 * (kinds.any() and not kinds.all())
         - 4 * (kinds & printout.whole[places] & (values != 0)).mean()
         - 3 * straddles
+        - rotated
         - 2 * (min(moves, 1) if len(values) > 1 else 1)
     )
 

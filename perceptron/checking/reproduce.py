@@ -24,7 +24,7 @@ def link_query(exercise: Exercise, run: Run, eta: float) -> dict[str, str]:
         return link.parameters(about, settings)
     # Rows that never moved the weights can be left out, and the run is the same.
     order = _first_epoch(run)
-    used = order[np.isin(order, [run.row_at(tick) for tick in run.ticks.tolist()])]
+    used = order[np.isin(order, run.updated_rows)]
     about = link.data_parameters(_table(exercise, used, run.program[loop.DIVISOR]))
     return link.parameters(about, settings) if "table" in about else {}
 

@@ -47,6 +47,11 @@ class Run:
         """An epoch's end counts as its last row."""
         return int(self.order[min(tick % (len(self.order) + 1), len(self.order) - 1)])
 
+    @property
+    def updated_rows(self) -> Ints:
+        places = self.ticks[self.errors != 0] % (len(self.order) + 1)
+        return np.unique(self.order[places])
+
     def before(self, ticks: Ints | int) -> Floats:
         return np.asarray(self.weights[self.ticks.searchsorted(ticks)])
 
@@ -90,16 +95,19 @@ def cadence(run: Run, printed: loop.Printed) -> str:
     """When the sets were printed, or "" if there is no pattern. A last set may come at any time."""
     sets, count = printed.sets[1:], len(printed.sets) - 1
     room = 3 * printed.rounding[1:] + printed.rounding[0] + 1e-4 * np.abs(sets).max(axis=0)
+    unseen = 2 * np.median(printed.rounding, axis=0)
 
     def fits(states: Floats) -> bool:
-        moved = np.diff(states, axis=0, prepend=run.weights[:1]).any(axis=1)
+        moved = (np.abs(np.diff(states, axis=0, prepend=run.weights[:1])) > unseen).any(axis=1)
         compared = max(count - 1, min(count, 2))
         for each in (states[:compared], states[moved][:compared]):
             if len(each) == compared and (np.abs(each - sets[:compared]) <= room[:compared]).all():
                 return True
         return False
 
-    if fits(run.weights[1:][run.errors != 0]) or fits(run.weights[1:]):
+    # A bias that moves at an epoch's end shows only with the next row, which may update too.
+    updated, overtaken = run.errors != 0, np.diff(run.ticks, append=-1) == 1
+    if any(fits(run.weights[1:][shown]) for shown in (updated, updated | ~overtaken, slice(None))):
         return "update"
     for apart in _EPOCHS_APART if count > 1 else (1,):
         for first in {apart, 1}:

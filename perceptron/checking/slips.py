@@ -58,7 +58,7 @@ SLIPS = {
         ),
         Slip(
             "eta-forgotten",
-            "Eta is left out of an update. If your eta is 1, give it or print it.",
+            "Eta is left out of an update.",
             "w, b = w + eta * e * x[i], b + eta * e",
             "w = w + eta * e * x(i, :); b = b + eta * e;",
         ),
@@ -70,7 +70,7 @@ SLIPS = {
         ),
         Slip(
             "skipped-row",
-            "One training row is skipped in every epoch.",
+            "One of the exercise's training rows is skipped in every epoch.",
             "for i in range(len(x)):",
             "for i = 1:size(x, 1)",
         ),
@@ -94,11 +94,6 @@ SLIPS = {
         ),
     )
 }
-# These still add whole rows at a right step's size, as a right run in another order does.
-LIKE_ANOTHER_ORDER = {
-    *("stale-errors", "skipped-row", "bias-not-in-sum"),
-    *("bias-not-updated", "bias-after-loop"),
-}
 _FEW_INPUTS, _FEW_ROWS = 4, 20
 
 
@@ -121,9 +116,16 @@ def without_slips(program: Floats) -> Floats:
     return np.where(np.arange(loop.FIELDS) < loop.STALE, program, 0.0)
 
 
+def added(right: Floats, changes: Floats) -> Floats:
+    """Each right program with each change."""
+    programs = (right[:, None] + changes).reshape(-1, loop.FIELDS)
+    # Only the exercise's own rows can be skipped. Others are a subset.
+    return np.asarray(programs[programs[:, loop.SKIPPED] * programs[:, loop.ORDER] == 0])
+
+
 @cache
 def single_slips(inputs: int, rows: int) -> Floats:
-    """Each is added to a right program."""
+    """Not among them is eta left out everywhere, which is a right program with an eta of 1."""
     wrong_inputs = [
         {loop.WRONG_WEIGHT: weight + 1, loop.WRONG_INPUT: source}
         for weight in range(inputs + 1)
@@ -136,7 +138,7 @@ def single_slips(inputs: int, rows: int) -> Floats:
         {loop.BIAS_UPDATE: loop.BY_SUM_OF_ERRORS},
         {loop.FLIPPED: 1},
         {loop.ZERO_ONE: 1},
-        *({loop.NO_ETA: where} for where in (loop.EVERYWHERE, loop.IN_BIAS, loop.IN_WEIGHTS)),
+        *({loop.NO_ETA: where} for where in (loop.IN_BIAS, loop.IN_WEIGHTS)),
         {loop.NO_BIAS_IN_SUM: 1},
         *wrong_inputs,
         *({loop.SKIPPED: place} for place in (-1, 1, *range(2, rows if rows <= _FEW_ROWS else 0))),

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from perceptron.checking import loop
+from perceptron.checking import loop, statements
 from perceptron.checking.printout import Printout
 from perceptron.checking.readings import Reading
 from perceptron.core.arrays import Floats, Ints
@@ -82,9 +82,32 @@ class Trial:
         again = (np.abs(sets[1:-2] - sets[-1]) <= room[1:-2] + room[-1]).all(axis=1).any()
         return len(sets) - int(again)
 
+    @cached_property
+    def by_update(self) -> bool:
+        """Whether the bias goes up and down by one step at every change, as epochs seldom do."""
+        sets, rounding = self.printed
+        moves, room = np.diff(sets[:, -1]), 4 * rounding[:, -1].max() + 1e-4
+        one_step = np.ptp(np.abs(moves)) <= room < np.abs(moves).min()
+        return bool(len(moves) > 12 and one_step and moves.min() < 0 < moves.max())
+
+    @property
+    def digits(self) -> float:
+        """Of all the changes together. The bias's are left out, since any program gets those."""
+        sets, rounding = self.printed
+        sizes = np.abs(np.diff(sets, axis=0)) / (rounding[1:] + rounding[:-1])
+        return float(np.log10(1 + sizes[:, :-1]).sum())
+
     @property
     def has_ties(self) -> bool:
         return bool((self._start[0] == self._start[0].round(2)).all())
+
+    @cached_property
+    def after_success(self) -> str | None:
+        return statements.after_success(self.printout, self.line_of(self.changes - 1))
+
+    @property
+    def claims_success(self) -> bool:
+        return self.after_success is not None
 
     def line_of(self, change: int) -> int:
         return int(self.printout.lines[self.places[self.changed[change], 0]])

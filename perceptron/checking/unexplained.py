@@ -1,7 +1,6 @@
 """A printout that no known program prints. It is wrong only if one update can be shown to be."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -22,10 +21,8 @@ _FEW_INPUTS = 4
 
 def unexplained(search: Search, trials: Sequence[Trial]) -> Verdict:
     exercise = search.exercise
-    trial, found = max(
-        ((trial, search.updates(trial)) for trial in trials),
-        key=lambda each: (each[1].sound, (each[1].rows != NO_ROW).sum()),
-    )
+    trial = max(trials, key=lambda each: search.candidates(each).updates.merit)
+    found = search.candidates(trial).updates
     if (row := _wrongly_updated(search, trial, found)) is not None:
         return _wrong(search, trial, found, row)
     for each in trials[:2]:
@@ -33,12 +30,10 @@ def unexplained(search: Search, trials: Sequence[Trial]) -> Verdict:
             return _wrong(search, each, faulty, int(faulty.rows[faulty.sound]))
     furthest = search.follower.furthest
     if found.sound == 0 and len(found.needed) > 2 and found.needed[1:].all():
-        agreed, summary = (
-            0,
-            (
-                f"From line {trial.line_of(0):,} on, every update is right. That line does not "
-                "follow from the starting weights, so check those, or leave them out."
-            ),
+        agreed = 0
+        summary = (
+            f"From line {trial.line_of(0):,} on, every update is right. That line does not "
+            "follow from the starting weights, so check those, or leave them out."
         )
     elif furthest is not None and furthest.trial in trials and furthest.matched > 1:
         trial, agreed = furthest.trial, furthest.matched
@@ -68,7 +63,8 @@ def _wrongly_updated(search: Search, trial: Trial, found: Updates) -> int | None
     if change == 0 and found.needed[1:].all():  # The start may only be mistyped.
         return None
     if single[change]:  # An update by a row that was right.
-        return int(found.rows[change]) if single[:40].all() else None
+        proved = single[:40].all() and not _fits_a_threshold(exercise, trial, found)
+        return int(found.rows[change]) if proved else None
     x = exercise.inputs(found.program[loop.DIVISOR])
     moved, room = sets[change + 1] - sets[change], rounding[change] + rounding[change + 1]
     if single[:40].mean() < 0.8 and change < 2 * _ENOUGH:
@@ -82,6 +78,18 @@ def _wrongly_updated(search: Search, trial: Trial, found: Updates) -> int | None
     if not near.any() or _is_several_updates(exercise, updates, moved, room):
         return None
     return int(np.flatnonzero(near)[misses[near].sum(axis=1).argmin()])
+
+
+def _fits_a_threshold(exercise: Exercise, trial: Trial, found: Updates) -> bool:
+    """Whether every updated row was wrong, for a program that compares its sum with some number."""
+    known = found.rows != NO_ROW
+    rows, (sets, rounding) = found.rows[known], trial.printed
+    x = exercise.inputs(found.program[loop.DIVISOR])[rows]
+    totals, doubts = (sets[:-1][known] * x).sum(axis=1), (rounding[:-1][known] * abs(x)).sum(axis=1)
+    plus = found.program[loop.SIGN] * exercise.targets[rows] > 0
+    return bool(
+        (totals - doubts)[plus].max(initial=-np.inf) <= (totals + doubts)[~plus].min(initial=np.inf)
+    )
 
 
 def _is_several_updates(exercise: Exercise, updates: Floats, moved: Floats, room: Floats) -> bool:
@@ -105,7 +113,7 @@ def _one_weight_astray(search: Search, trial: Trial) -> Updates | None:
     if 200 * rounding[1:].max() > np.abs(np.diff(sets, axis=0)).max():
         return None
     for weight in range(exercise.size) if exercise.size <= _FEW_INPUTS else (exercise.size - 1,):
-        found = search.updates(trial, weight)
+        found = search.candidates(trial).updates_without(weight)
         if found.sound == trial.changes:
             x = exercise.inputs(found.program[loop.DIVISOR])[found.rows, weight]
             signs = found.program[loop.SIGN] * exercise.targets[found.rows]
@@ -120,15 +128,17 @@ def _wrong(search: Search, trial: Trial, found: Updates, row: int) -> Verdict:
     step = right_step(search.exercise, found.program, row, sets[change])
     step = step._replace(theirs=sets[change + 1], epoch=_epoch(search, trial, found, row))
     line = trial.line_of(change)
-    verdict = Verdict(
+    return Verdict(
         WRONG,
         f"Line {line:,} is the first that is wrong, at {step.place}, after "
         f"{counted(change, 'right update')}. No slip that we know prints these numbers.",
         sets=len(trial.places),
         evidence=int((found.rows != NO_ROW).sum()),
         printed_after="update",
+        wrong_line=line,
+        step=step,
+        roles=roles(trial),
     )
-    return replace(verdict, wrong_line=line, step=step, roles=roles(trial))
 
 
 def _epoch(search: Search, trial: Trial, found: Updates, row: int) -> int | None:

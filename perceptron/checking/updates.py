@@ -31,6 +31,10 @@ class Updates(NamedTuple):
         """How many, from the first, a right program could have made."""
         return len(self.needed) if self.needed.all() else int(self.needed.argmin())
 
+    @property
+    def merit(self) -> tuple[int, int]:
+        return self.sound, int((self.rows != NO_ROW).sum())
+
 
 def find_updates(
     exercise: Exercise, program: Floats, printed: loop.Printed, ignored: int = -1
@@ -114,9 +118,8 @@ def rates_shown(exercise: Exercise, printed: loop.Printed, has_bias: bool) -> li
         return list(_ROUND_RATES)
     rates = [_shortest(step / 2, slack / 2) for step, slack in steps]
     rates[1:] = [rate for rate in rates[1:] if float(f"{rate:.3g}") == rate]
-    return list(dict.fromkeys(rate for rate in rates if 0 < rate <= 1))[
-        : 6 if exercise.size <= 4 else 4
-    ]
+    most = 6 if exercise.size <= 4 else 4
+    return list(dict.fromkeys(rate for rate in rates if 0 < rate <= 1))[:most]
 
 
 def _shortest(value: float, slack: float) -> float:
