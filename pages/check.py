@@ -15,8 +15,8 @@ def draw(state: State) -> None:
         "and whether that is a right perceptron. Your code is never run.",
     )
     view = widgets.view(state, "check_view", VIEWS)
-    if (settings := check_exercise.choose(state)) is not None:
-        (check_one if view == "one" else check_class).show(state, settings)
+    if (exercise := check_exercise.choose(state)) is not None:
+        (check_one if view == "one" else check_class).show(state, exercise)
 
 
 frame.show(draw)

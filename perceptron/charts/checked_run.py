@@ -3,19 +3,9 @@
 import altair as alt
 import numpy as np
 
-from perceptron.charts.base import (
-    INK,
-    MAIN,
-    SHAPES,
-    Chart,
-    Design,
-    chart,
-    class_colour,
-    class_scale,
-    design,
-    source,
-    tooltips,
-)
+from perceptron.analysis.boundaries import with_room
+from perceptron.charts.base import INK, MAIN, Chart, Design, chart, design, source, tooltips
+from perceptron.charts.points import fixed_axes, point_layer
 from perceptron.checking import loop
 from perceptron.checking.exercise import Exercise
 from perceptron.checking.judging import rows_of
@@ -61,28 +51,20 @@ def _curve(unit: str, dots: bool) -> Design:
 def boundary(exercise: Exercise, run: Run) -> Chart:
     rows, classes = rows_of(exercise, run)[:_MOST_POINTS], exercise.problem.classes
     points = exercise.inputs(run.program[loop.DIVISOR])[rows, :2]
-    room = 0.15 * np.where(np.ptp(points, axis=0) > 0, np.ptp(points, axis=0), 1)
-    low, high = points.min(axis=0) - room, points.max(axis=0) + room
+    low, high = with_room(points)
     normal, bias = run.weights[-1, :2], run.weights[-1, 2] - run.program[loop.THRESHOLD]
     ends, steep = np.array([low, high]), int(np.abs(normal).argmax())
     if normal.any():
         ends[:, steep] = -(bias + normal[1 - steep] * ends[:, 1 - steep]) / normal[steep]
     corners = np.array([low, high, [low[0], high[1]], [high[0], low[1]]]) @ normal + bias
     in_view = corners.min() < 0 < corners.max()
-    axes = {
-        name: {
-            "title": exercise.problem.data.inputs[i],
-            "scale": {"domain": [low[i], high[i]], "nice": False, "zero": False},
-        }
-        for i, name in enumerate("xy")
-    }
     ends = ends if in_view else ends[:0]
     return chart(
         _boundary(),
         "Your boundary",
         "Of your last weights" if in_view else "Your last weights put it outside this view",
         _HEIGHT,
-        axes=axes,
+        axes=fixed_axes(exercise.problem.data.inputs, low, high),
         classes=classes,
         rows={
             "x": points[:, 0],
@@ -96,11 +78,5 @@ def boundary(exercise: Exercise, run: Run) -> Chart:
 
 @design
 def _boundary() -> Design:
-    shape = alt.Shape("label:N", scale=class_scale(SHAPES), legend=class_colour()["legend"])
-    points = (
-        source()
-        .mark_point(filled=True, size=75)
-        .encode(class_colour(), shape, tooltip=tooltips(row="Row", label="Class"))
-    )
     line = source("line").mark_line(color=INK, strokeWidth=2.5, clip=True)
-    return alt.LayerChart(layer=[line, points]).encode(alt.X("x:Q"), alt.Y("y:Q"))
+    return alt.LayerChart(layer=[line, point_layer()]).encode(alt.X("x:Q"), alt.Y("y:Q"))

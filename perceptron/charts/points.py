@@ -1,6 +1,7 @@
 """Rows as points in a plane, alone or over a model's regions."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import altair as alt
 import numpy as np
@@ -68,13 +69,7 @@ def decision_plane(result: Result, point: Floats | None = None, with_bayes: bool
     if point is not None:
         tables["marked"] = {"x": point[:1], "y": point[1:]}
         low, high = np.fmin(low, point), np.fmax(high, point)
-    axes = {
-        name: {
-            "title": data.inputs[i],
-            "scale": {"domain": [low[i], high[i]], "nice": False, "zero": False},
-        }
-        for i, name in enumerate("xy")
-    }
+    axes = fixed_axes(data.inputs, low, high)
     title = "Both models' boundaries" if with_bayes else "Where each class is the answer"
     hints = [
         "Faint: test rows" if len(problem.test.rows) else "",
@@ -94,6 +89,16 @@ def decision_plane(result: Result, point: Floats | None = None, with_bayes: bool
     )
 
 
+def fixed_axes(titles: Sequence[str], low: Floats, high: Floats) -> dict[str, dict[str, Any]]:
+    return {
+        name: {
+            "title": titles[i],
+            "scale": {"domain": [low[i], high[i]], "nice": False, "zero": False},
+        }
+        for i, name in enumerate("xy")
+    }
+
+
 def _points(data: Dataset, rows: Ints, places: tuple[int, int]) -> tuple[Columns, str]:
     rows = rows[~np.isnan(data.x[rows[:, None], places]).any(axis=1)]
     note = f"{_MOST_POINTS} of {len(rows):,} drawn" if len(rows) > _MOST_POINTS else ""
@@ -111,19 +116,25 @@ def _paths(outlines: list[Outline], classes: Sequence[str]) -> Columns:
     return {"x": x, "y": y, "path": path, "order": np.arange(len(x)), "label": labels}
 
 
-@design
-def _plane(regions: bool, two_models: bool, marked: bool) -> Design:
+def point_layer() -> alt.Chart:
+    """Each row in its class's colour and shape. Test rows are faint."""
     shape = alt.Shape("label:N", scale=class_scale(SHAPES), legend=class_colour()["legend"])
     told = [
         *tooltips(row="Row", label="Class"),
         alt.Tooltip("x:Q", title="Across"),
         alt.Tooltip("y:Q", title="Up"),
     ]
-    layers = [
+    points: alt.Chart = (
         source()
         .mark_point(filled=True, size=75, opacity=alt.ExprRef("datum.tests ? 0.4 : 0.9"))
         .encode(class_colour(), shape, tooltip=told)
-    ]
+    )
+    return points
+
+
+@design
+def _plane(regions: bool, two_models: bool, marked: bool) -> Design:
+    layers = [point_layer()]
     if regions:
         key = (
             alt.Legend(title=None, orient="top", symbolStrokeColor=INK, symbolSize=600)

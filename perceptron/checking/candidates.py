@@ -18,7 +18,9 @@ class Candidates:
     def __init__(self, exercise: Exercise, trial: Trial, known_rates: list[float]) -> None:
         self.exercise, self.trial = exercise, trial
         shown = rates_shown(exercise, trial.printed, trial.bias != ABSENT)
-        self._rates = list(dict.fromkeys([*known_rates, *shown, 1.0]))
+        # Outputs of 0 and 1 against targets of ±1 make half steps, which suggest half the eta.
+        doubled = [2 * rate for rate in shown[:1] if rate <= 0.5]
+        self._rates = list(dict.fromkeys([*known_rates, *shown, *doubled, 1.0]))
         self._thresholds = statements.thresholds(trial.printout)
 
     @cached_property
@@ -42,8 +44,9 @@ class Candidates:
     def in_step(self) -> Floats:
         """Those whose bias could move as printed: by whole steps."""
         sets, rounding = self.trial.printed.first(_FIRST_SETS)
-        moves, room = np.diff(sets[:, -1]), rounding[1:, -1] + rounding[:-1, -1] + 1e-4
+        moves, room = np.diff(sets[:, -1]), rounding[1:, -1] + rounding[:-1, -1]
         steps = 2 * np.array(self._rates)[:, None]
+        room = room + np.minimum(1e-4, steps / 100)  # In single precision, many steps drift.
         fits = (np.abs(moves - (moves / steps).round() * steps) <= room).all(axis=1)
         return np.asarray(self.programs[np.isin(self.programs[:, loop.RATE], steps[fits] / 2)])
 

@@ -31,7 +31,8 @@ def conventions(
     eta, step = step_of(exercise, run, printed_etas)
     first, second = exercise.problem.classes
     possible = {
-        "own-eta": eta != settings.eta and f"Your eta is {eta:g}, not {settings.eta:g}.",
+        "own-eta": eta != settings.eta
+        and f"Your eta is {eta:g}, and the exercise's is {settings.eta:g}.",
         "textbook-step": (step, settings.step) == ("target", "error")
         and "Your step is eta·t·x, as in most textbooks and as with targets of 0 and 1. "
         "The exercise's step, eta·(t − y)·x, is twice that.",

@@ -54,6 +54,11 @@ class Exercise:
             by: self.x / np.append(np.full(self.size - 1, by), 1) for by in self.divisors
         }
 
+    @property
+    def key(self) -> tuple[str, Settings, bool]:
+        """The same for exercises that give the same verdicts."""
+        return self.data.digest, self.settings, self.eta_given
+
     def inputs(self, divisor: float) -> Floats:
         return np.asarray(self._inputs[int(divisor)])
 

@@ -47,7 +47,8 @@ class Search:
     ) -> Finding | None:
         """Weighs rarer right programs against slips. The likeliest reading gets the most work."""
         self.follower.allow(3 * WORK_A_CALL if likeliest else WORK_A_CALL)
-        regular = usual if usual and usual.printed_after else self._reordered(trials)
+        settled = usual and (usual.printed_after or usual.trial.changes == 1)
+        regular = usual if settled else self._reordered(trials)
         right = regular or usual or self._replayed(trials)
         faulty = self._faulty(trials, pairs=right is None and not self.exercise.coarse)
         if faulty is None:
@@ -56,11 +57,14 @@ class Search:
         if innocent and (innocent.printed_after or self.exercise.wide):
             return innocent
         right = right or innocent
-        if right is None and proof.may_be_own_rows(faulty):
+        searched = right is None and proof.may_be_own_rows(faulty)
+        if searched:
             right = self._own_rows(trials, likeliest)
         if proof.is_proved(self.follower, self.candidates(faulty.trial), faulty, regular, right):
             return faulty._replace(suspected=self._same_effect(faulty))
         right = right or self._far(trials)
+        if right is None and not searched:
+            right = self._own_rows(trials, likeliest)
         return (right or faulty._replace(proved=False))._replace(suspected=faulty.run.slips)
 
     def _follow(self, trial: Trial, programs: Floats, work: int) -> Finding | None:
@@ -85,7 +89,7 @@ class Search:
         """A right program with many epochs between its sets, as with final weights alone."""
         self.follower.allow(WORK_A_CALL)
         few = [each for each in trials if each.changes <= _FEW_CHANGES or self.exercise.wide]
-        found = (self._follow(each, self.candidates(each).in_step[:100], FAR) for each in few)
+        found = (self._follow(each, self.candidates(each).in_step[:32], FAR) for each in few)
         return next(filter(None, found), None)
 
     def _reordered(self, trials: Sequence[Trial]) -> Finding | None:

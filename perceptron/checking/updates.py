@@ -108,7 +108,10 @@ def rates_shown(exercise: Exercise, printed: loop.Printed, has_bias: bool) -> li
         moves, slack = np.abs(changes[:, -1]), room[:, -1]
         if (moving := np.flatnonzero(moves > 2 * slack)).size:
             least = moving[moves[moving].argmin()]
+            gaps = np.diff(np.sort(moves[moving]))  # These are whole steps too.
+            gaps = gaps[(gaps > 8 * slack.max() + 1e-4) & (gaps < moves[least] / 2)]
             steps += [(moves[least] / times, slack[least] / times) for times in range(1, 7)]
+            steps[1:1] = [(gaps.min(), 2 * slack.max())] if len(gaps) else []
     else:
         x = exercise.x[:, :-1]
         for change, slack in zip(changes[:_FIRST_CHANGES, :-1], room[:, :-1], strict=False):

@@ -49,12 +49,13 @@ def feedback(
     images: Sequence[tuple[str, str]] = (),
 ) -> bytes:
     problem = exercise.problem
+    eta = f", eta {exercise.settings.eta:g}" if exercise.eta_given else ""
     step = verdict.step or (verdict.run and first_update(exercise, verdict.run))
     page = _template().render(
         title=title,
         verdict=verdict,
         exercise=f"Checked against {problem.data.name}: classes {listed(problem.classes)}, "
-        f"{counted(len(exercise.train), 'training row')}, eta {exercise.settings.eta:g}.",
+        f"{counted(len(exercise.train), 'training row')}{eta}.",
         suspicions=check_words.suspicions(verdict),
         slips=[SLIPS[name] for name in verdict.slips],
         images=images,

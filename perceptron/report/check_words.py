@@ -13,16 +13,17 @@ CANNOT_PROVE = (
     "not who wrote it, nor that it is right on other data."
 )
 _MOST_LINES = 2000
+_SUSPICIONS = {
+    "errors-cancel": "It ends just where an epoch's errors add up to 0. If your program stopped "
+    "there by itself, add up their absolute values instead.",
+    "eta-forgotten": "A program that leaves eta out of its update would print the same numbers. "
+    "If you meant another eta, look for that.",
+}
 
 
 def suspicions(verdict: Verdict) -> list[str]:
-    return [
-        "It ends just where an epoch's errors add up to 0. If your program stopped there by "
-        "itself, add up their absolute values instead."
-        if name == "errors-cancel"
-        else f"This slip would print the same numbers, so look for it: {SLIPS[name].sentence}"
-        for name in verdict.suspected
-    ]
+    same = "This slip would print the same numbers, so look for it: "
+    return [_SUSPICIONS.get(name, same + SLIPS[name].sentence) for name in verdict.suspected]
 
 
 def as_text(verdict: Verdict, address: str) -> str:

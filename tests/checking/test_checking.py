@@ -12,7 +12,10 @@ from sklearn.naive_bayes import GaussianNB
 
 from perceptron import InputError, Settings, check, load
 from perceptron.checking.example import example_printout
+from perceptron.checking.exercise import Exercise
+from perceptron.checking.printout import read_printout
 from perceptron.checking.readings import Corrections
+from perceptron.checking.statements import after_success
 
 FRUIT, LAB = load("fruit"), Settings.preset("lab")
 ROWS, START = oracles.rows_of(FRUIT), [0.3, -0.2, 0.6]
@@ -92,6 +95,40 @@ def test_the_start_eta_and_final_weights_are_found_in_the_printout():
     assert (found["start"], found["conventions"]) == (START, ["own-eta"])
 
 
+ETA_ONE = printed(w for _, error, w in oracles.steps(START, ROWS, 1, 300, -1) if error)
+
+
+@pytest.mark.parametrize(
+    ("chosen", "heading", "slips", "suspected"),
+    [
+        (None, "", (), ("eta-forgotten",)),
+        (None, "error rate = 0.25", (), ("eta-forgotten",)),
+        (None, "Learning rate: 0.1", ("eta-forgotten",), ()),
+        (LAB, "", ("eta-forgotten",), ()),
+        (LAB, "eta = 1", (), ()),
+        (Settings.preset("lab", eta=1), "", (), ()),
+    ],
+)
+def test_eta_is_forgotten_only_if_it_is_known_to_be_another(chosen, heading, slips, suspected):
+    found = check(FRUIT, chosen, f"{heading}\n{ETA_ONE}", START)
+    assert (found.slips, found.suspected) == (slips, suspected)
+    assert found.verdict == ("wrong" if slips else "right")
+
+
+def test_an_unstated_threshold_is_not_held_against_a_run():
+    steps = oracles.steps([0.3, -0.2, 0.6 - 0.37], ROWS, 0.1, 40, -1)
+    sets = np.array([w for _, error, w in steps if error]) + np.array([0, 0, 0.37])
+    assert check(FRUIT, LAB, printed(sets), START).verdict != "wrong"
+
+
+@pytest.mark.parametrize(
+    ("ending", "claims"),
+    [("Converged", True), ("converged: False", False), ("nekonvergavo", False)],
+)
+def test_a_denial_is_no_claim_of_success(ending, claims):
+    assert (after_success(read_printout(f"1 2 3\n{ending}", ""), 1) is not None) == claims
+
+
 def test_a_sum_whose_sign_rounding_hides_may_go_either_way():
     x = ROWS[0][0]
     start = [0.5, -0.5, round(-0.5 * (x[0] - x[1]), 4)]
@@ -156,7 +193,9 @@ def test_a_student_can_correct_the_reading():
 
 def test_the_example_shows_a_slip(letters):
     for data, chosen in ((FRUIT, LAB), (letters, Settings())):
-        assert check(data, chosen, example_printout(data, chosen)).slips == ("stale-errors",)
+        assert check(data, chosen, example_printout(Exercise(data, chosen))).slips == (
+            "stale-errors",
+        )
 
 
 @pytest.mark.parametrize("form", ["Epoch {i}: accuracy {a:.4f}", "{p:.1f}%", "{i} {a}"])
@@ -191,6 +230,11 @@ def test_naive_bayes_with_either_variance(lost, learner):
     assert (found["verdict"], found["finished"]) == ("right", True)
     assert found["conventions"] == ["sample-variance"] * lost
     assert "priors, means, variances, posteriors agree" in found["summary"]
+
+
+def test_naive_bayes_may_add_a_little_to_its_variances():
+    text = bayes_printout(0, lambda model: model.var_.__iadd__(1e-6))
+    assert check(FRUIT, Settings.preset("lab", learner="naive-bayes"), text).verdict == "right"
 
 
 def test_naive_bayes_slips():

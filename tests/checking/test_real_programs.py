@@ -6,8 +6,9 @@ from urllib.parse import parse_qsl, urlsplit
 import numpy as np
 import pytest
 import students
+import whole_programs
 
-from perceptron import run
+from perceptron import check, run
 from perceptron.sharing import link
 
 RUNS = {"lab": 160, "lab-template": 160, "letters": 12, "and": 30}
@@ -21,16 +22,14 @@ def installed(language):
 
 @pytest.mark.parametrize("language", students.TOOLS)
 def test_right_runs_are_confirmed_and_never_called_wrong(language, tmp_path):
-    verdicts, hard = Counter(), Counter()
+    verdicts = Counter()
     for name, count in RUNS.items():
         course = students.course(name)
         for job, text in students.right_runs(installed(language), course, count, tmp_path):
             verdict = course.check(job, text).verdict
             assert verdict != "wrong", (name, job)
-            # Epochs alone may not reveal an order that is the student's own.
-            (hard if job.when > 0 and job.order != tuple(course.train) else verdicts)[verdict] += 1
-    assert hard["right"] >= 0.6 * hard.total()
-    assert verdicts.total() + hard.total() > 1000 / len(students.TOOLS)
+            verdicts[verdict] += 1
+    assert verdicts.total() > 1000 / len(students.TOOLS)
     assert verdicts["right"] >= 0.98 * verdicts.total()
 
 
@@ -40,9 +39,25 @@ def test_slips_that_change_a_number_are_named(tmp_path):
         for name, count in (("lab", 33), ("lab-template", 22), ("letters", 4)):
             course = students.course(name)
             for job, text in students.faulty_runs(language, course, count, tmp_path):
-                named.append(students.is_named(job, course.check(job, text)))
-    # Most of the rest print exactly what a right program does with its rows in another order.
-    assert np.mean(named) >= 0.9
+                verdict = course.check(job, text)
+                named.append(students.is_named(job, verdict))
+                if verdict.verdict == "right":  # A right program prints the very same.
+                    assert students.SLIP_NAMES[job.slip] in verdict.suspected, job
+    assert np.mean(named) >= 0.95
+
+
+@pytest.mark.parametrize("name", whole_programs.SLIPS)
+def test_whole_programs_with_nothing_given(name, tmp_path):
+    if not whole_programs.is_installed(name):
+        pytest.skip(f"nothing is installed to run {name}")
+    lab, slips = students.course("lab"), whole_programs.SLIPS[name]
+    jobs = [(0, ""), (1, ""), *((4, slip) for slip in slips)]
+    found = [
+        check(lab.data, None, text)
+        for text in whole_programs.printouts(name, lab.table, jobs, tmp_path)
+    ]
+    assert [each.verdict for each in found] == ["right", "right", "wrong", "wrong"]
+    assert [each.slips for each in found[2:]] == [(slip,) for slip in slips]
 
 
 @pytest.mark.parametrize(("name", "count"), [("lab", 30), ("lab-template", 30), ("letters", 8)])

@@ -56,6 +56,8 @@ def test_a_teacher_checks_a_class(server, open_tab):
     expect(tab.main).to_contain_text("c.txt")
     tab.page.wait_for_timeout(500)
     tab.press("Check them")
+    expect(tab.main).to_contain_text("3 files: 2 right, 1 unreadable.")
+    tab.enter("Your eta", "0.1")
     tab.reload()
     expect(tab.main).to_contain_text("3 files: 1 right, 1 wrong, 1 unreadable.")
     assert b"eta-forgotten" in tab.download("The table as CSV")

@@ -9,7 +9,6 @@ import streamlit as st
 
 from perceptron.checking import batch
 from perceptron.checking.exercise import Exercise
-from perceptron.core.settings import Settings
 from perceptron.report import check_words
 from perceptron.report.check_documents import class_files
 from perceptron.report.pack import zipped
@@ -21,19 +20,19 @@ from perceptron.ui.state.state import State
 from perceptron.ui.work.compute import compute
 
 
-def show(state: State, settings: Settings) -> None:
+def show(state: State, exercise: Exercise) -> None:
     _take_files(state)
     if not (bundle := state.file("printouts")):
         return
     st.button(
         "Remove these files", on_click=lambda: state.change(printouts=""), icon=":material/close:"
     )
-    data, start = state.data, state.get("start")
+    data, settings, start = exercise.data, exercise.settings, state.get("start")
     marks = compute(
         "Checking",
-        (data.digest, settings, bundle.reference, start),
+        (*exercise.key, bundle.reference, start),
         lambda progress: batch.check_all(
-            data, settings, batch.unpacked(_unbundled(bundle)), start, progress
+            data, settings, batch.unpacked(_unbundled(bundle)), start, progress, exercise.eta_given
         ),
     )
     display.heading(check_words.class_summary(marks))
@@ -44,7 +43,7 @@ def show(state: State, settings: Settings) -> None:
         components.download_button(
             "A page of feedback for each student",
             "feedback.zip",
-            lambda: zipped(class_files(Exercise(data, settings), marks, site(state))),
+            lambda: zipped(class_files(exercise, marks, site(state))),
         )
     display.caption(
         f"{check_words.CANNOT_PROVE} Students who start from the same weights get identical runs."

@@ -27,10 +27,10 @@ _KEPT = ("start", "printed", "corrections", "printouts")
 _PASTED = "Data.txt"
 
 
-def choose(state: State) -> Settings | None:
+def choose(state: State) -> Exercise | None:
     """None until the exercise has its data."""
     name = _current(state)
-    left, middle, right = st.columns([5, 2, 5])
+    left, middle, right = st.columns([5, 3, 5])
     with left:
         widgets.bound(
             st.selectbox,
@@ -46,21 +46,44 @@ def choose(state: State) -> Settings | None:
         return None
     if name != "bayes":
         with middle:
-            widgets.setting(state, "eta", "your eta", label="Your eta")
+            _eta_box(state, name)
         with right:
             hint = "In the order that you print them"
             widgets.text(state, "start", "Your starting weights, if not printed", placeholder=hint)
     if results.needs_two_classes(state, "A run is checked for"):
         return None
-    settings = _settings(state, name)
-    exercise = Exercise(state.data, settings)
+    exercise = Exercise(state.data, _settings(state, name), eta_given=bool(_own_eta(state)))
     first, second = exercise.problem.classes
     drawn = " These are not the numbers in the lab's Data.txt." if _is_drawn_fruit(state) else ""
     display.caption(
         f"Checked against {state.data.name}: {counted(len(exercise.train), 'training row')}, "
         f"with class {first} as +1 and class {second} as −1.{drawn}"
     )
-    return settings
+    return exercise
+
+
+def _own_eta(state: State) -> str:
+    """It follows the exercise in the link, as in "lab:0.1".
+
+    It is not the `eta` setting, which always has a value and which other pages change.
+    """
+    return state.get("exercise").partition(":")[2]
+
+
+def _store(state: State, name: str, eta: str) -> None:
+    state.change(exercise=f"{name}:{eta}" if eta else name)
+
+
+def _eta_box(state: State, name: str) -> None:
+    widgets.bound(
+        st.text_input,
+        "Your eta, if not printed",
+        "your eta",
+        _own_eta(state),
+        lambda text: _store(state, name, text.strip()),
+        placeholder="Any",
+        help="Give it, and we can tell whether your update leaves it out.",
+    )
 
 
 def _settings(state: State, name: str) -> Settings:
@@ -69,18 +92,19 @@ def _settings(state: State, name: str) -> Settings:
     preset = {"letters": "letters-strict", "lab-template": name}.get(name, "lab")
     if name == "other" and state.preset in ("lab-template", "textbook", "letters-strict"):
         preset = state.preset
+    eta = "" if name == "bayes" else _own_eta(state).replace(",", ".")
     return Settings.preset(
         preset,
         classes=chosen.classes,
         features=chosen.features if name == "other" else (),
-        eta=chosen.eta,
+        **({"eta": eta} if eta else {}),
         learner=BASELINE if name == "bayes" else "classic",
     )
 
 
 def _current(state: State) -> str:
     """The data has the last word, since the sidebar can change it."""
-    chosen = state.get("exercise")
+    chosen = state.get("exercise").partition(":")[0]
     if chosen in (*_LAB, "other"):
         return chosen
     if state.query["data"] == "letters":
@@ -102,18 +126,21 @@ def _has_lab_table(state: State) -> bool:
 def _switch(state: State, name: str) -> None:
     # A change of data starts afresh, but what the student gave here is to stay.
     entered = {each: state.query[each] for each in _KEPT if each in state.query}
+    eta = _own_eta(state)
     if name == "letters" and state.query["data"] != "letters":
         state.choose_source("letters")
     elif name in _LAB and state.query["data"] == "letters":
         state.choose_source(link.OWN)  # the Data.txt from before, if there was one
-    state.change(exercise=name, **entered)
+    state.change(**entered)
+    _store(state, name, eta)
 
 
 def _ask_for_lab_table(state: State, name: str) -> None:
     def take(file: File | None) -> None:
         if file is not None:
             state.revise(OwnTable(file, {}))
-            state.change(exercise=name, **link.preset_text("lab"))
+            state.change(**link.preset_text("lab"))
+            _store(state, name, _own_eta(state))
 
     st.info(
         "Give the lab's Data.txt, the file that your program reads. "

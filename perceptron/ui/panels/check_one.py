@@ -3,7 +3,7 @@
 import streamlit as st
 
 from perceptron.charts.checked_run import charts_of_run
-from perceptron.checking.checker import check
+from perceptron.checking.checker import check_against
 from perceptron.checking.example import example_printout
 from perceptron.checking.exercise import Exercise
 from perceptron.checking.printout import to_text
@@ -11,8 +11,6 @@ from perceptron.checking.readings import Corrections
 from perceptron.checking.slips import SLIPS, Slip
 from perceptron.checking.verdict import RIGHT, UNCLEAR, WRONG, Step, Verdict
 from perceptron.core.errors import InputError
-from perceptron.core.settings import Settings
-from perceptron.learners.table import BASELINE
 from perceptron.report import check_words, worked
 from perceptron.report.check_documents import hand_in
 from perceptron.sharing import link
@@ -26,10 +24,10 @@ from perceptron.ui.work.compute import compute
 PASTED = "printout"
 
 
-def show(state: State, settings: Settings) -> None:
-    if not (file := _printout(state, settings)):
+def show(state: State, exercise: Exercise) -> None:
+    if not (file := _printout(state, exercise)):
         return
-    data, start = state.data, state.get("start")
+    start = state.get("start")
     text = file.content.decode(errors="replace") if file.name == PASTED else to_text(file.content)
     result, reading = st.container(), st.container()
     with reading:
@@ -37,15 +35,15 @@ def show(state: State, settings: Settings) -> None:
         answers = _corrections(state)
     try:
         corrections = Corrections.from_text(*answers)
-        key = (data.digest, settings, file.reference, start, answers)
+        key = (*exercise.key, file.reference, start, answers)
         verdict = compute(
-            "Checking", key, lambda _: check(data, settings, text, start, corrections)
+            "Checking", key, lambda _: check_against(exercise, text, start, corrections)
         )
     except InputError as error:
         result.error(display.plain(str(error)))
         return
     with result:
-        _verdict(state, Exercise(data, settings), verdict)
+        _verdict(state, exercise, verdict)
     with reading:
         display.long_table(check_words.lines_as_read(text, verdict, corrections.skipped))
     display.caption(check_words.CANNOT_PROVE)
@@ -56,12 +54,12 @@ def site(state: State) -> str:
     return navigation.address(state).partition("?")[0].rpartition("/")[0] + "/"
 
 
-def _printout(state: State, settings: Settings) -> File | None:
+def _printout(state: State, exercise: Exercise) -> File | None:
     def store(file: File | None) -> None:
         state.change(printed=file or "", corrections="")
 
     def example() -> None:
-        store(File(PASTED, example_printout(state.data, settings).encode()))
+        store(File(PASTED, example_printout(exercise).encode()))
 
     file = state.file("printed")
     left, right = st.columns([2, 1])
@@ -78,7 +76,7 @@ def _printout(state: State, settings: Settings) -> File | None:
     with right:
         uploaded = file if file and file.name != PASTED else None
         file_input.uploader("Or upload it", "printout file", uploaded, store)
-        if settings.learner != BASELINE:
+        if not exercise.is_bayes:
             st.button(
                 "Show me an example", on_click=example, disabled=bool(file or state.get("start"))
             )
