@@ -145,7 +145,11 @@ def trials(
         for each in others
         if each.places[0, -1] < places[0, 0] and each.places.shape[1] == places.shape[1]
     ]
-    for opening in [*openings[:2], places[0]]:
+    # Other columns of the first set's own line may look likelier than the line before it.
+    above = [
+        each for each in openings[2:] if printout.lines[each[0]] < printout.lines[places[0, 0]]
+    ]
+    for opening in [*openings[:2], *above[:1], places[0]]:
         own = bool(opening[0] == places[0, 0])
         if np.isfinite(printout.values[opening]).all() and len(places) > own:
             for bias in layouts:

@@ -30,6 +30,10 @@ def test_a_student_checks_the_lab(server, open_tab):
     expect(tab.main).to_contain_text("Your run is right.")
     expect(tab.main).to_contain_text("Your step is eta·t·x")
 
+    tab.choose("Which exercise?", "The lab: Naive Bayes")
+    expect(tab.main).to_contain_text("No means, variances or posteriors")
+    tab.choose("Which exercise?", "The lab: perceptron")
+
     tab.enter("Your starting weights", "1 2 3 4")
     expect(tab.main).to_contain_text("give 3 numbers")
     tab.enter("Your starting weights", "")

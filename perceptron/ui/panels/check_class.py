@@ -27,7 +27,7 @@ def show(state: State, exercise: Exercise) -> None:
     st.button(
         "Remove these files", on_click=lambda: state.change(printouts=""), icon=":material/close:"
     )
-    data, settings, start = exercise.data, exercise.settings, state.get("start")
+    data, settings, start = exercise.data, exercise.as_chosen, state.get("start")
     marks = compute(
         "Checking",
         (*exercise.key, bundle.reference, start),
