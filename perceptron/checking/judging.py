@@ -52,10 +52,8 @@ def judge(search: Search, finding: Finding) -> Verdict:
         return with_slips(exercise, verdict, run, trial)
     wrong_rows = rows_wrong(exercise, run)
     if not verdict.finished and (sums := _cancelling_errors(exercise, run)) is not None:
-        # Errors may cancel only for the order or eta that we took, where that is a guess.
-        known = any(np.array_equal(run.order, rows) for rows in exercise.subsets)
-        known &= trial.changes > 1 or run.program[loop.RATE] in search.known_rates
-        if known and (_prints_totals(trial, sums) or _claims_success(exercise, finding)):
+        shown = _prints_totals(trial, sums) or _claims_success(exercise, finding)
+        if shown and not _is_a_guess(search, finding):
             return _stopped_early(exercise, verdict, run, wrong_rows)
         verdict = replace(verdict, suspected=(*verdict.suspected, "errors-cancel"))
     when = f", printed after every {after}" if after and trial.changes > 1 else ""
@@ -153,6 +151,7 @@ def with_slips(exercise: Exercise, verdict: Verdict, run: Run, trial: Trial | No
     step = right_step(exercise, program, run.row_at(tick), right.before(tick))
     epoch = None if run.replayed else tick // (len(run.order) + 1) + 1
     step = step._replace(epoch=epoch, theirs=run.before(tick + 1))
+    step = step._replace(halved=verdict.eta == 2 * step.eta)
     line = None
     if trial is not None:
         sets, rounding = trial.printed
@@ -241,6 +240,17 @@ def _cancelling_errors(exercise: Exercise, run: Run) -> Floats | None:
         return None
     afterwards = exercise.errors(run.program, run.after_epochs(epochs), run.order).sum(axis=1)
     return np.asarray(afterwards) if afterwards[:-1].all() else None
+
+
+def _is_a_guess(search: Search, finding: Finding) -> bool:
+    """Other rows, another eta or a bias may print the same weights, with errors that differ."""
+    run, trial = finding.run, finding.trial
+    return bool(
+        not any(np.array_equal(run.order, rows) for rows in search.exercise.subsets)
+        or (trial.changes == 1 and run.program[loop.RATE] not in search.known_rates)
+        or run.program[loop.THRESHOLD]
+        or (trial.bias == ABSENT and search.exercise.settings.bias == "yes")
+    )
 
 
 def _claims_success(exercise: Exercise, finding: Finding) -> bool:

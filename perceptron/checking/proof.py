@@ -25,7 +25,7 @@ def is_proved(
     exercise, names, count = follower.exercise, set(faulty.run.slips), faulty.matched
     if faulty.run.program[loop.SKIPPED] and _one_row_short(faulty):
         return True
-    if regular:
+    if regular or _may_be_a_choice(faulty):
         return False
     if right:
         return count >= _BEYOND_CHANCE and not (faulty.run.turns or exercise.coarse)
@@ -42,6 +42,15 @@ def is_proved(
 def may_be_own_rows(faulty: Finding) -> bool:
     """Some subset always accounts for a skipped row, so that is no defence against this slip."""
     return faulty.matched < _BEYOND_CHANCE and "skipped-row" not in faulty.run.slips
+
+
+def _may_be_a_choice(faulty: Finding) -> bool:
+    """A loop that is off by one misses the first or last row. Any other may be left out by choice.
+
+    And where only two rows ever update, many subsets of the table print the same.
+    """
+    skipped = faulty.run.program[loop.SKIPPED]
+    return bool(skipped > 1 or (skipped and len(faulty.run.updated_rows) < 3))
 
 
 def _like_another_order(faulty: Finding) -> bool:

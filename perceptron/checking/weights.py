@@ -68,11 +68,15 @@ def weight_readings(exercise: Exercise, printout: Printout, start: Start | None)
 
 
 def _has_a_stray_end(printout: Printout, reading: Reading) -> bool:
-    """An unnamed whole number that never changes, beside fractions, is no bias."""
+    """An unnamed whole number that never changes, printed apart from the fractions, is no bias."""
     places = reading.places
     plain = (printout.whole & ~printout.labelled(WEIGHT_NAMES))[places].all(axis=0)
     constant = (printout.values[places] == printout.values[places[0]]).all(axis=0)
-    return len(places) > 1 and bool((plain & constant)[[0, -1]].any() and plain.sum() == 1)
+    groups = printout.groups[places[0]]
+    apart = groups[[0, -1]] != groups[[1, -2]]
+    return len(places) > 1 and bool(
+        ((plain & constant)[[0, -1]] & apart).any() and plain.sum() == 1
+    )
 
 
 def _are_inputs(exercise: Exercise, printout: Printout, reading: Reading) -> bool:
@@ -93,8 +97,11 @@ def _best(search: Search, series: list[_Series], found: list[Reading]) -> Verdic
     for place, each in enumerate(series):
         usual.append(finding := search.usual(each.trials, place < likely))
         if finding and finding.printed_after and 2 * finding.matched >= changes - 1:
-            # On a small table, a slip may print the same as another order of the rows.
-            if finding.run.program[loop.ORDER] and not search.exercise.wide:
+            # On a small table, a slip may print the same as another order, or a later start.
+            if (
+                finding.run.program[[loop.ORDER, loop.FIRST_PLACE]].any()
+                and not search.exercise.wide
+            ):
                 finding = search.explain([finding.trial], finding, likeliest=False) or finding
             return judge(search, _closed(search, finding, found))
     verdicts = []

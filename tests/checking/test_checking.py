@@ -115,6 +115,14 @@ def test_eta_is_forgotten_only_if_it_is_known_to_be_another(chosen, heading, sli
     assert found.verdict == ("wrong" if slips else "right")
 
 
+@pytest.mark.parametrize(("left_out", "verdict"), [(9, "right"), (0, "wrong")])
+def test_a_row_left_out_is_a_slip_only_at_an_end_of_the_table(left_out, verdict):
+    rows = ROWS[:left_out] + ROWS[left_out + 1 :]
+    sets = [w for _, error, w in oracles.steps(START, rows, 0.1, 60, -1) if error]
+    found = check(FRUIT, LAB, printed(sets), START)
+    assert (found.verdict, found.slips + found.suspected) == (verdict, ("skipped-row",))
+
+
 def test_an_unstated_threshold_is_not_held_against_a_run():
     steps = oracles.steps([0.3, -0.2, 0.6 - 0.37], ROWS, 0.1, 40, -1)
     sets = np.array([w for _, error, w in steps if error]) + np.array([0, 0, 0.37])

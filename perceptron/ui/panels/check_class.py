@@ -37,7 +37,8 @@ def show(state: State, exercise: Exercise) -> None:
     )
     display.heading(check_words.class_summary(marks))
     table = check_words.class_table(marks)
-    display.long_table(table, 15)
+    first = {name: table[name] for name in ("file", "verdict", "slips")}  # without scrolling
+    display.long_table(first | table, 15)
     with st.container(horizontal=True):
         components.download_button("The table as CSV", "class.csv", lambda: to_csv(table))
         components.download_button(

@@ -62,6 +62,8 @@ def _printout(state: State, exercise: Exercise) -> File | None:
         store(File(PASTED, example_printout(exercise).encode()))
 
     file = state.file("printed")
+    if file is None and state.query.get("printed"):
+        st.info("A link does not hold the printout itself. Paste or upload it again.")
     left, right = st.columns([2, 1])
     with left:
         file_input.paste_box(
