@@ -7,10 +7,12 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
+import numpy as np
+
 from benchmarks.timing import Row, timed
 from perceptron.checking.batch import HandIn, check_all
 
-_CLASS_SIZE, _FAULTY = 120, 40
+_CLASS_SIZE, _FAULTY, _JUNK = 120, 40, 260_000
 
 
 def rows() -> Iterator[Row]:
@@ -31,5 +33,9 @@ def rows() -> Iterator[Row]:
         yield Row("Check a class", "library", f"{len(hand_ins)} lab printouts, {remark}", seconds)
     slowest = max(timed(partial(check_all, lab.data, lab.settings, [each]), 1) for each in hand_ins)
     yield Row("Check my work", "library", "the slowest of those printouts", slowest)
+    numbers = np.random.default_rng(0).normal(size=_JUNK)
+    junk = HandIn("junk.txt", "\n".join(f"{each:.4f}" for each in numbers).encode())
+    seconds = timed(partial(check_all, lab.data, lab.settings, [junk]), 1)
+    yield Row("Check my work", "library", f"{_JUNK:,} random numbers, near the limit", seconds)
     slowest = max(timed(partial(letters.check, job, text), 1) for job, text in long)
     yield Row("Check my work", "library", f"the slowest of {len(long)} faulty letter runs", slowest)

@@ -56,6 +56,7 @@ def weight_readings(exercise: Exercise, printout: Printout, start: Start | None)
     if start is not None and len(start.values) < size:
         return readings(printout, size - 1)
     wide = [each for each in readings(printout, size) if not _has_a_stray_end(printout, each)]
+    wide = [each for each in wide if not _is_out_of_step(printout, each, wide[0])]
     narrow = [
         each
         for each in readings(printout, size - 1)[:2]
@@ -65,6 +66,13 @@ def weight_readings(exercise: Exercise, printout: Printout, start: Start | None)
     ]
     found = [each for each in (*wide, *narrow) if not _are_inputs(exercise, printout, each)]
     return sorted(found, key=lambda each: -each.likelihood)
+
+
+def _is_out_of_step(printout: Printout, reading: Reading, likeliest: Reading) -> bool:
+    """It pairs each bias with the next set's weights, which hides a bias that stays behind."""
+    slots, usual = (printout.slot_of[each.places[0]] for each in (reading, likeliest))
+    turned = slots[0] != usual[0] and sorted(slots) == sorted(usual)
+    return bool(turned and np.isin(reading.places, likeliest.places).all())
 
 
 def _has_a_stray_end(printout: Printout, reading: Reading) -> bool:
