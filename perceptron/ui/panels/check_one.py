@@ -157,5 +157,7 @@ def _wrong_step(step: Step, inputs: tuple[str, ...]) -> None:
     with left:
         for sentence in worked.step_sentences(step):
             display.say(sentence)
+        for name, weights in worked.outcomes(step).items():  # A phone cuts off the table.
+            display.say(f"{name}: {weights}")
     with right:
         display.small_table(worked.step_table(step, inputs))

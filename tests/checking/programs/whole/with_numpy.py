@@ -16,9 +16,8 @@ for epoch in range(40):
         update = target - int(xi @ weights + (0 if slip == "bias-not-in-sum" else bias) >= 0)
         step = update if slip == "eta-forgotten" else 0.2 * update
         weights, bias, wrong = weights + step * xi, bias + step, wrong + abs(update)
-    print(
-        f"Epoch {epoch + 1}/40 - error rate: {wrong / len(y):.2%} - weights: {weights} - bias: {bias:.2f}"
-    )
+    progress = f"Epoch {epoch + 1}/40 - error rate: {wrong / len(y):.2%}"
+    print(f"{progress} - weights: {weights} - bias: {bias:.2f}")
     if not wrong:
         break
 print("Predictions:", (X @ weights + bias >= 0).astype(int))
