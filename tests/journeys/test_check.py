@@ -30,6 +30,10 @@ def test_a_student_checks_the_lab(server, open_tab):
     expect(tab.main).to_contain_text("Your run is right.")
     expect(tab.main).to_contain_text("Your step is eta·t·x")
 
+    tab.choose("Which exercise?", "The lab: Naive Bayes")
+    expect(tab.main).to_contain_text("No means, variances or posteriors")
+    tab.choose("Which exercise?", "The lab: perceptron")
+
     tab.enter("Your starting weights", "1 2 3 4")
     expect(tab.main).to_contain_text("give 3 numbers")
     tab.enter("Your starting weights", "")
@@ -56,6 +60,8 @@ def test_a_teacher_checks_a_class(server, open_tab):
     expect(tab.main).to_contain_text("c.txt")
     tab.page.wait_for_timeout(500)
     tab.press("Check them")
+    expect(tab.main).to_contain_text("3 files: 2 right, 1 unreadable.")
+    tab.enter("Your eta", "0.1")
     tab.reload()
     expect(tab.main).to_contain_text("3 files: 1 right, 1 wrong, 1 unreadable.")
     assert b"eta-forgotten" in tab.download("The table as CSV")
