@@ -17,6 +17,7 @@ from perceptron.core.paths import APP_FOLDER, DEFAULT_PORT, LOCAL_SITE
 from perceptron.core.recipe import Recipe
 from perceptron.core.settings import PRESETS, Settings
 from perceptron.core.table_options import TableOptions
+from perceptron.terminal import showing
 
 if TYPE_CHECKING:
     from perceptron.core.dataset import Dataset
@@ -122,7 +123,6 @@ def _experiment(
 
     from perceptron.sharing import link
     from perceptron.sources.loading import load, with_test
-    from perceptron.terminal import showing
 
     options = _given(arguments, TableOptions) | _given(arguments, Recipe)
     with showing("Reading") as progress:
@@ -142,7 +142,6 @@ def _train(arguments: argparse.Namespace) -> None:
     from perceptron.experiment.run import run
     from perceptron.report.words import summary
     from perceptron.sharing import link
-    from perceptron.terminal import showing
 
     with showing("Training") as progress:
         result = run(data, settings, progress)
@@ -166,7 +165,9 @@ def _check(arguments: argparse.Namespace) -> None:
     from perceptron.report import check_words
     from perceptron.sharing import link
 
-    marks = check_all(data, settings, from_paths(arguments.printouts), arguments.start)
+    hand_ins, eta_given = from_paths(arguments.printouts), arguments.eta is not None
+    with showing("Checking") as progress:
+        marks = check_all(data, settings, hand_ins, arguments.start, progress, eta_given)
     first = marks.rows[0]
     alone = len(marks.rows) == 1 and first.name == str(arguments.printouts[0])
     if alone and first.verdict is None:
@@ -175,7 +176,7 @@ def _check(arguments: argparse.Namespace) -> None:
         from perceptron.report.check_documents import class_files, hand_in
         from perceptron.report.pack import save
 
-        exercise = Exercise(data, settings)
+        exercise = Exercise(data, settings, eta_given)
         files = class_files(exercise, marks, LOCAL_SITE)
         if alone and first.verdict:
             files["my-run.html"] = hand_in(exercise, first.verdict, LOCAL_SITE)

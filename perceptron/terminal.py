@@ -5,15 +5,19 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
-from perceptron.core.progress import Progress
+if TYPE_CHECKING:
+    from perceptron.core.progress import Progress
 
 _QUIET_SECONDS, _REDRAW_SECONDS = 0.5, 0.2
 _WIDTH = 60
 
 
 @contextmanager
-def showing(doing: str) -> Iterator[Progress]:
+def showing(doing: str) -> Iterator["Progress"]:
+    from perceptron.core.progress import Progress  # It needs NumPy, which --help does not.
+
     progress, finished, start = Progress(), threading.Event(), time.monotonic()
 
     def draw() -> None:

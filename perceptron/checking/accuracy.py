@@ -16,6 +16,7 @@ from perceptron.checking.trials import FIRST, LAST, Start
 from perceptron.checking.verdict import RIGHT, Verdict
 from perceptron.core.arrays import Floats, Ints
 from perceptron.core.formatting import counted, number
+from perceptron.core.random import Random
 
 _FIRST_EPOCHS, _MOST_EPOCHS = 3, 1000
 _MOST_LISTS, _MOST_RIGHT, _MOST_FAULTY = 6, 72, 4
@@ -74,7 +75,7 @@ def _programs(search: Search) -> Iterator[tuple[Floats, str]]:
 def _within_rounding(weights: Floats, start: Start) -> Iterator[Floats]:
     """A rounded start stands for many, and a long run can tell them apart."""
     yield weights
-    rounding, random = start.rounding(), np.random.default_rng(0)
+    rounding, random = start.rounding(), Random(0)
     for _ in range(6 if rounding.max() > 1e-8 else 0):
         yield weights + rounding * random.uniform(-1, 1, len(weights))
 

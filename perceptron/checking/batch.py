@@ -63,6 +63,11 @@ def check_all(
     """`eta_given` says that every student was to use the settings' eta."""
     exercise, rows = Exercise(data, settings, eta_given), []
     read_start(exercise, start)  # A bad start is nobody's row.
+    progress = progress or Progress()
+    sizes = [len(each.content) for each in hand_ins]
+    progress.expect(
+        0.05 * len(sizes) + sum(sizes) / 1e6, 60 * max(sizes, default=0) + 8 * sum(sizes)
+    )
     for name, content, problem in hand_ins:
         try:
             if problem:
@@ -70,8 +75,7 @@ def check_all(
             rows.append(Marked(name, check_against(exercise, content, start)))
         except InputError as error:
             rows.append(Marked(name, None, str(error)))
-        if progress is not None:
-            progress.advance(1 / len(hand_ins))
+        progress.advance(1 / len(hand_ins))
     alike: dict[str, list[Marked]] = {}
     for row in rows:
         if row.verdict is not None:

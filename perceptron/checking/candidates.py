@@ -1,7 +1,5 @@
 """The right programs that may have printed a series of weights, the likeliest first."""
 
-from functools import cached_property
-
 import numpy as np
 
 from perceptron.checking import loop, statements
@@ -9,6 +7,7 @@ from perceptron.checking.exercise import Exercise
 from perceptron.checking.trials import ABSENT, Trial
 from perceptron.checking.updates import NO_ROW, Updates, find_updates, rates_shown
 from perceptron.core.arrays import Floats
+from perceptron.core.caching import cached_property
 
 _THRESHOLDS = (0.0, 0.5, 1.0, -0.5, -1.0, 0.1, 0.2, 0.25, 0.3, 0.4, 0.6, 0.7, 0.75, 0.8, 1.5, 2.0)
 _FIRST_SETS = 40  # enough to choose among programs

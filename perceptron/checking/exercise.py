@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
 from itertools import permutations, zip_longest
 
 import numpy as np
 
 from perceptron.checking import loop
 from perceptron.core.arrays import Flags, Floats, Ints
+from perceptron.core.caching import cached_property
 from perceptron.core.dataset import Dataset
 from perceptron.core.errors import InputError
+from perceptron.core.random import Random
 from perceptron.core.settings import Settings
 from perceptron.experiment.split import split_rows
 from perceptron.learners.table import BASELINE
@@ -95,7 +96,7 @@ class Exercise:
         """Every order of a few training rows, or a sample of the orders of more."""
         if len(self.train) <= FEW_ROWS:
             return self.rows_in([np.array(each) for each in permutations(self.train)])
-        random = np.random.default_rng(0)
+        random = Random(0)
         count = _MANY_ORDERS if len(self.train) <= 2 * _LAB_ROWS else 1
         return self.rows_in([random.permutation(self.train) for _ in range(count)])
 

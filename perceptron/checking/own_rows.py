@@ -16,6 +16,7 @@ from perceptron.checking.exercise import Exercise
 from perceptron.checking.follower import Finding, Follower, in_each_order
 from perceptron.checking.trials import Trial
 from perceptron.core.arrays import Floats, Ints
+from perceptron.core.random import Random
 from perceptron.learners.compiling import compiled, inner
 
 _MOST_ROWS, _MOST_CHANGES, _MOST_PROGRAMS = 16, 40, 24
@@ -137,7 +138,7 @@ def _with_idle_rows(follower: Follower, guess: _Guess, found: Finding) -> Findin
 @cache
 def _draws() -> Floats:
     """The same in every check, so that a verdict can be repeated."""
-    return np.random.default_rng(0).random((60_000, 4))
+    return Random(0).random((60_000, 4))
 
 
 @compiled()

@@ -1,15 +1,16 @@
 """Every number in a program's output, with its label and how finely it was rounded."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
-from charset_normalizer import from_bytes
 
 from perceptron.core.arrays import Flags, Floats, Ints
 from perceptron.core.errors import InputError
 from perceptron.core.numbers import LARGEST_NUMBER
+from perceptron.core.text import decode
 
 MAX_CHARACTERS = 2_000_000
 MAX_NUMBERS = 300_000
@@ -82,10 +83,10 @@ class Printout:
 def to_text(content: bytes) -> str:
     if len(content) > 4 * MAX_CHARACTERS:
         raise _too_long("The printout")
-    found = from_bytes(content).best()
-    if found is None or "\0" in (text := str(found)) or text.startswith(("%PDF", "{\\rtf")):
-        raise InputError("This is not plain text. Save the program's output as a .txt file.")
-    return text
+    with suppress(InputError):
+        if "\0" not in (text := decode(content)) and not text.startswith(("%PDF", "{\\rtf")):
+            return text
+    raise InputError("This is not plain text. Save the program's output as a .txt file.")
 
 
 def read_printout(text: str, what: str, skipped: frozenset[int] = frozenset()) -> Printout:

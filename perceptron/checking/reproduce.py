@@ -9,6 +9,7 @@ from perceptron.checking.exercise import AT_ZERO, Exercise
 from perceptron.checking.runs import Run, run_freely
 from perceptron.core.arrays import Floats, Ints
 from perceptron.core.dataset import Column, Dataset
+from perceptron.core.random import Random
 from perceptron.core.settings import MAX_EPOCHS, Settings
 from perceptron.experiment.split import split_rows
 from perceptron.sharing import link
@@ -84,7 +85,7 @@ def _true_start(exercise: Exercise, run: Run) -> Floats:
     start = run.weights[0]
     if not (run.turns or run.replayed) or run.ticks[-1] > _SHORT_RUN:
         return np.asarray(start)
-    (rows, program), random = run.alone(exercise), np.random.default_rng(0)
+    (rows, program), random = run.alone(exercise), Random(0)
     decimals = next((each for each in range(2, 9) if (start == start.round(each)).all()), 8)
     for attempt in range(_STARTS_TRIED):
         tried = start + min(attempt, 1) * random.uniform(-0.5, 0.5, len(start)) * 10.0**-decimals

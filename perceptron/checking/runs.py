@@ -1,7 +1,6 @@
 """What a program did, update by update, and how often it printed."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -9,6 +8,7 @@ from perceptron.checking import loop
 from perceptron.checking.exercise import Exercise
 from perceptron.checking.slips import names_of
 from perceptron.core.arrays import Floats, Ints
+from perceptron.core.caching import cached_property
 
 _LOGGED_VALUES = 4_000_000
 _EPOCHS_APART = (1, 2, 3, 4, 5, 10, 20, 25, 50, 100, 200, 250, 500, 1000)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -10,6 +9,7 @@ from perceptron.checking import loop, statements
 from perceptron.checking.printout import Printout
 from perceptron.checking.readings import Reading
 from perceptron.core.arrays import Floats, Ints
+from perceptron.core.caching import cached_property
 
 LAST, FIRST, SUBTRACTED, ABSENT = "last", "first", "subtracted", "absent"
 _NOISE = 1e-12

@@ -15,6 +15,7 @@ from perceptron.checking.verdict import UNREADABLE, Verdict
 from perceptron.core.errors import listed
 from perceptron.core.formatting import counted
 from perceptron.report import check_words, tables, worked
+from perceptron.report.exporter import EXPORTER
 from perceptron.report.spreadsheet import to_csv
 from perceptron.sharing import link
 
@@ -28,15 +29,14 @@ def _template() -> Template:
 
 def hand_in(exercise: Exercise, verdict: Verdict, site: str) -> bytes:
     """The feedback, with charts of the student's own run."""
-    import vl_convert  # These take a second to import, which a class's feedback does not need.
-
+    # This takes a second to import, which a class's feedback does not need.
     from perceptron.charts.checked_run import charts_of_run
 
     charts = charts_of_run(exercise, verdict.run) if verdict.run else []
-    svgs = (vl_convert.vegalite_to_svg(chart.standalone()).encode() for chart in charts)
+    drawn = EXPORTER.draw(chart.standalone() for chart in charts) or ()
     images = [
         (chart.title, base64.b64encode(svg).decode())
-        for chart, svg in zip(charts, svgs, strict=True)
+        for chart, (svg, _) in zip(charts, drawn, strict=False)
     ]
     return feedback(exercise, "My run", verdict, site, images)
 

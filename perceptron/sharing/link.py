@@ -68,7 +68,7 @@ INPUTS = (
         "up",
     ),
     *("row", "values", "pasted", "strokes", "photo", "new_rows"),
-    *("exercise", "start", "printed", "corrections", "printouts"),
+    *("exercise", "own_eta", "start", "printed", "corrections", "printouts"),
     *(f"new_{name}" for name in NEW_ROWS_OPTIONS),
 )
 _ORDER = ("v", "data", *Settings.declared(), *VIEWS, *INPUTS, *_ABOUT_DATA[1:])

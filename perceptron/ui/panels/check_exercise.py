@@ -23,7 +23,7 @@ EXERCISES = {
     "other": "The data in the sidebar",
 }
 _LAB = ("lab", "lab-template", "bayes")
-_KEPT = ("start", "printed", "corrections", "printouts")
+_KEPT = ("own_eta", "start", "printed", "corrections", "printouts")
 _PASTED = "Data.txt"
 
 
@@ -46,44 +46,28 @@ def choose(state: State) -> Exercise | None:
         return None
     if name != "bayes":
         with middle:
-            _eta_box(state, name)
+            why = "Give it, and we can tell whether your update leaves it out."
+            widgets.text(state, "own_eta", "Your eta, if not printed", placeholder="Any", help=why)
         with right:
             hint = "In the order that you print them"
             widgets.text(state, "start", "Your starting weights, if not printed", placeholder=hint)
     if results.needs_two_classes(state, "A run is checked for"):
         return None
-    exercise = Exercise(state.data, _settings(state, name), eta_given=bool(_own_eta(state)))
+    exercise = Exercise(
+        state.training_data, _settings(state, name), eta_given=bool(_own_eta(state))
+    )
     first, second = exercise.problem.classes
     drawn = " These are not the numbers in the lab's Data.txt." if _is_drawn_fruit(state) else ""
     display.caption(
-        f"Checked against {state.data.name}: {counted(len(exercise.train), 'training row')}, "
+        f"Checked against {exercise.data.name}: {counted(len(exercise.train), 'training row')}, "
         f"with class {first} as +1 and class {second} as −1.{drawn}"
     )
     return exercise
 
 
 def _own_eta(state: State) -> str:
-    """It follows the exercise in the link, as in "lab:0.1".
-
-    It is not the `eta` setting, which always has a value and which other pages change.
-    """
-    return state.get("exercise").partition(":")[2]
-
-
-def _store(state: State, name: str, eta: str) -> None:
-    state.change(exercise=f"{name}:{eta}" if eta else name)
-
-
-def _eta_box(state: State, name: str) -> None:
-    widgets.bound(
-        st.text_input,
-        "Your eta, if not printed",
-        "your eta",
-        _own_eta(state),
-        lambda text: _store(state, name, text.strip()),
-        placeholder="Any",
-        help="Give it, and we can tell whether your update leaves it out.",
-    )
+    """It is not the `eta` setting, which always has a value and which other pages change."""
+    return state.get("own_eta").strip()
 
 
 def _settings(state: State, name: str) -> Settings:
@@ -104,7 +88,7 @@ def _settings(state: State, name: str) -> Settings:
 
 def _current(state: State) -> str:
     """The data has the last word, since the sidebar can change it."""
-    chosen = state.get("exercise").partition(":")[0]
+    chosen = state.get("exercise")
     if chosen in (*_LAB, "other"):
         return chosen
     if state.query["data"] == "letters":
@@ -126,21 +110,18 @@ def _has_lab_table(state: State) -> bool:
 def _switch(state: State, name: str) -> None:
     # A change of data starts afresh, but what the student gave here is to stay.
     entered = {each: state.query[each] for each in _KEPT if each in state.query}
-    eta = _own_eta(state)
     if name == "letters" and state.query["data"] != "letters":
         state.choose_source("letters")
     elif name in _LAB and state.query["data"] == "letters":
         state.choose_source(link.OWN)  # the Data.txt from before, if there was one
-    state.change(**entered)
-    _store(state, name, eta)
+    state.change(**entered, exercise=name)
 
 
 def _ask_for_lab_table(state: State, name: str) -> None:
     def take(file: File | None) -> None:
         if file is not None:
             state.revise(OwnTable(file, {}))
-            state.change(**link.preset_text("lab"))
-            _store(state, name, _own_eta(state))
+            state.change(**link.preset_text("lab"), exercise=name)
 
     st.info(
         "Give the lab's Data.txt, the file that your program reads. "

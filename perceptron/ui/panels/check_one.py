@@ -1,5 +1,7 @@
 """One student's printout: the verdict, the working, and how each line was read."""
 
+from functools import partial
+
 import streamlit as st
 
 from perceptron.charts.checked_run import charts_of_run
@@ -11,6 +13,7 @@ from perceptron.checking.readings import Corrections
 from perceptron.checking.slips import SLIPS, Slip
 from perceptron.checking.verdict import RIGHT, UNCLEAR, WRONG, Step, Verdict
 from perceptron.core.errors import InputError
+from perceptron.core.progress import Progress
 from perceptron.report import check_words, worked
 from perceptron.report.check_documents import hand_in
 from perceptron.sharing import link
@@ -20,6 +23,7 @@ from perceptron.ui.panels import file_input
 from perceptron.ui.state import widgets
 from perceptron.ui.state.state import State
 from perceptron.ui.work.compute import compute
+from perceptron.ui.work.memory import exporter_bytes_to_come
 
 PASTED = "printout"
 
@@ -36,9 +40,12 @@ def show(state: State, exercise: Exercise) -> None:
     try:
         corrections = Corrections.from_text(*answers)
         key = (*exercise.key, file.reference, start, answers)
-        verdict = compute(
-            "Checking", key, lambda _: check_against(exercise, text, start, corrections)
-        )
+
+        def work(progress: Progress) -> Verdict:
+            progress.expect(0.1 + len(text) / 1e6, 60 * len(text))
+            return check_against(exercise, text, start, corrections)
+
+        verdict = compute("Checking", key, work)
     except InputError as error:
         result.error(display.plain(str(error)))
         return
@@ -134,7 +141,7 @@ def _verdict(state: State, exercise: Exercise, verdict: Verdict) -> None:
         components.download_button(
             "Download a report of my run",
             "my-run.html",
-            lambda: hand_in(exercise, verdict, site(state)),
+            partial(_report, exercise, verdict, site(state)),
         )
         if verdict.link:
             # In a new tab, since it may be other data, and the printout is to stay.
@@ -142,6 +149,14 @@ def _verdict(state: State, exercise: Exercise, verdict: Verdict) -> None:
             st.link_button("Open my run on Train", address, icon=":material/open_in_new:")
         elif verdict.verdict == RIGHT and verdict.run:
             st.caption("Your rows, as your program saw them, are too many for a link.")
+
+
+def _report(exercise: Exercise, verdict: Verdict, address: str) -> bytes:
+    def work(progress: Progress) -> bytes:
+        progress.expect(2, exporter_bytes_to_come())
+        return hand_in(exercise, verdict, address)
+
+    return compute("Writing the report", (id(verdict), address), work, keep=False)
 
 
 def _fix(slip: Slip) -> None:
