@@ -1,6 +1,8 @@
 """The command line. Heavy imports wait until they are needed, so that --help is instant."""
 
 import argparse
+import atexit
+import gc
 import io
 import json
 import re
@@ -120,6 +122,9 @@ def _experiment(
     # Python would hear Ctrl+C only after a compiled loop, and a closed pipe as a traceback.
     for stop in {"SIGINT", "SIGPIPE"} & set(dir(signal)):
         signal.signal(getattr(signal, stop), signal.SIG_DFL)
+
+    gc.set_threshold(50_000)  # Importing makes many objects, and none of them is garbage.
+    atexit.register(gc.freeze)  # Nor need Python look through them all as it ends.
 
     from perceptron.sharing import link
     from perceptron.sources.loading import load, with_test

@@ -100,3 +100,21 @@ def test_only_a_terminal_sees_progress(monkeypatch, capsys):
             progress.advance(0.4)
             assert b"Training... 40%" in os.read(screen, 100)
     os.close(screen)
+
+
+EVERY_LOOP = """
+import json, sys
+from perceptron import Settings, load, run
+from perceptron.learners.table import LEARNERS
+ways = [{"learner": name} for name in LEARNERS]
+ways += [{"multiclass": "argmax", "order": "random-mistake"}, {"keep": "pocket", "multiclass": "rest"}]
+ways += [{"learner": "kernel", "kernel": kernel} for kernel in ("rbf", "polynomial")]
+found = [run(load("iris"), Settings.preset("table", **way)).to_dict() for way in ways]
+print(json.dumps([found, "numba.np.arraymath" in sys.modules]))
+"""
+
+
+def test_cached_loops_run_without_numbas_compiler():
+    command = [sys.executable, "-c", EVERY_LOOP]
+    first, second = (json.loads(subprocess.check_output(command, cwd=APP_FOLDER)) for _ in range(2))
+    assert second == [first[0], False]

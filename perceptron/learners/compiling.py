@@ -13,6 +13,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 from numba.extending import register_jitable
 
@@ -36,7 +37,8 @@ class _Cache(FunctionCache):
     """
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        target_context.refresh()
+        # Numba would first load its whole compiler, which is a third of a short command's time.
+        rtsys.initialize(target_context)
         try:
             key = self._index_key(sig, target_context.codegen())
             if (entry := self._cache_file.load(key)) is None:
