@@ -107,7 +107,8 @@ import json, sys
 from perceptron import Settings, load, run
 from perceptron.learners.table import LEARNERS
 ways = [{"learner": name} for name in LEARNERS]
-ways += [{"multiclass": "argmax", "order": "random-mistake"}, {"keep": "pocket", "multiclass": "rest"}]
+ways += [{"multiclass": "argmax", "order": "random-mistake"}, {"multiclass": "rest"}]
+ways += [{"learner": "classic", "keep": "pocket"}]
 ways += [{"learner": "kernel", "kernel": kernel} for kernel in ("rbf", "polynomial")]
 found = [run(load("iris"), Settings.preset("table", **way)).to_dict() for way in ways]
 print(json.dumps([found, "numba.np.arraymath" in sys.modules]))

@@ -14,19 +14,19 @@ from perceptron.learners.table import BASELINE, LEARNERS
 
 MAX_SECONDS = 60
 _SECONDS_A_RUN, _SECONDS_A_PAIR = 3e-4, 5e-5  # beside the learner's own
-_WORTH_A_TRIAL = 5  # seconds
+_WORTH_A_TRIAL = 0.5  # seconds
 _TRIAL_ROWS, _TRIAL_PAIRS = 4000, 8
 
 
-def expected_seconds(problem: Problem) -> float:
+def expected_seconds(problem: Problem, runs: int = 1) -> float:
     """On one core, with the baseline. Raises InputError past one of the learner's limits."""
     size = _size(problem)
-    seconds = _seconds(problem, size)
+    seconds = runs * _seconds(problem, size)
     if size.pocket and seconds > _WORTH_A_TRIAL:
         # The pocket takes a hundred times longer on hard rows than on easy ones, so some are tried.
         firsts = range(0, size.classes - 1, 1 + size.classes // _TRIAL_PAIRS)
         wrong = sum(_share_wrong(problem, first) for first in firsts) / len(firsts)
-        return _seconds(problem, size._replace(wrong=wrong))
+        return runs * _seconds(problem, size._replace(wrong=wrong))
     return seconds
 
 
@@ -71,7 +71,7 @@ def _seconds(problem: Problem, size: Size) -> float:
             learning = (1 + 0.4 * classes) * cost(size._replace(classes=2))
         case _:
             learning = cost(size)
-    preparing = (100 * len(problem.data.y) + 4 * size.all_rows * size.inputs) * NANOSECOND
+    preparing = (5 * len(problem.data.y) + size.all_rows * (100 + 4 * size.inputs)) * NANOSECOND
     baseline = LEARNERS[BASELINE].cost(size._replace(inputs=len(problem.data.inputs)))
     return _SECONDS_A_RUN + preparing + learning + baseline / 2  # It scores only some of the rows.
 
@@ -99,11 +99,11 @@ def check_workload(problem: Problem, runs: int = 1) -> float:
     """Returns the seconds that all the runs should take."""
     settings, rows, classes = problem.settings, len(problem.train.rows), len(problem.classes)
 
-    if (seconds := runs * expected_seconds(problem)) <= MAX_SECONDS:
+    if (seconds := expected_seconds(problem, runs)) <= MAX_SECONDS:
         return seconds
     size = f"{counted(rows, 'training row')}{f', {runs:,} times over' if runs > 1 else ''}"
     without_pocket = replace(problem, settings=replace(settings, keep="best"))
-    if runs * expected_seconds(without_pocket) <= MAX_SECONDS:
+    if expected_seconds(without_pocket, runs) <= MAX_SECONDS:
         raise InputError(
             f"The pocket scores the training rows after every update, which could take minutes for "
             f"{size}. Set keep to best, or set max_updates."

@@ -60,14 +60,11 @@ def _linear(size: Size, share_updated: float, a_visit: float) -> float:
 
 
 def _pocket(size: Size, updates: float) -> float:
-    """After an update it looks at rows until as many are wrong as for its own weights.
-
-    Weights that prove better are then scored exactly.
-    """
+    """After an update it looks at rows until as many are wrong as for its own weights."""
     updates = min(updates, size.max_updates or updates)
     values = size.rows * (size.inputs + 2)
-    a_look = values * min(1, 0.1 + 4 * size.wrong) * (0.045 if values < _CACHED_VALUES else 0.12)
-    return updates * a_look + min(updates / 4, 30 + size.inputs / 2) * values
+    a_look = values * min(1, 0.1 + 4 * size.wrong) * (0.025 if values < _CACHED_VALUES else 0.08)
+    return updates * a_look
 
 
 def linear(size: Size) -> float:

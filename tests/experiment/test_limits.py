@@ -11,9 +11,8 @@ from perceptron.experiment.split import split_rows
 
 
 @pytest.fixture
-def blank(monkeypatch):
+def blank():
     """A table of that shape, which takes next to no memory."""
-    monkeypatch.setattr(dataset, "MAX_CELLS", 10**8)
 
     def blank(rows, inputs, classes):
         columns = tuple(dataset.Column(f"x{i}") for i in range(inputs))

@@ -7,6 +7,7 @@ import psutil
 import pytest
 
 from perceptron import InputError, Settings, load, run
+from perceptron.analysis.studies import pair_accuracies, sweep_eta
 from perceptron.core.caching import cached_property
 from perceptron.core.errors import BusyError
 from perceptron.core.progress import CancelledError, Progress
@@ -206,3 +207,19 @@ def test_settings_that_a_learner_does_not_read_change_nothing(learner):
     shared = run(data, settings.effective).with_settings(settings)
     assert shared.to_dict() == run(data, settings).to_dict()
     assert (settings.effective.bayes == "gaussian") == (learner != "naive-bayes")
+
+
+@pytest.mark.parametrize("eta", [0.01, 1])
+def test_the_usual_work_on_the_letters_never_waits_behind_heavy_work(letters, jobs, eta):
+    def thread_of(work, settings, *more):
+        def named(progress):
+            work(letters, settings, *more, progress)
+            return threading.current_thread().name
+
+        return jobs.get((work, settings), named, keep_waiting)
+
+    assert thread_of(run, Settings(eta=eta)) == threading.current_thread().name
+    assert thread_of(run, Settings(eta=eta, classes=())).startswith("short")
+    assert thread_of(pair_accuracies, Settings(eta=eta, classes=()), None).startswith("short")
+    assert thread_of(sweep_eta, Settings(eta=eta)).startswith("short")
+    assert thread_of(run, Settings.preset("best")).startswith("heavy")

@@ -29,7 +29,7 @@ MOST_QUEUED = 200  # in each queue
 _ENTRY_BYTES = 8_000  # the key and the small objects round the arrays
 _POLL_SECONDS = 0.1
 _LIGHT, _SHORT, _HEAVY = range(3)
-_LIMITS = {_LIGHT: (0.02, 4 * MB), _SHORT: (1.0, 40 * MB)}  # seconds and bytes
+_LIMITS = {_LIGHT: (0.02, 4 * MB), _SHORT: (1.5, 40 * MB)}  # seconds and bytes
 
 
 class Status(NamedTuple):
