@@ -22,8 +22,9 @@ except ImportError as error:
     ) from error
 
 from perceptron.core.arrays import Floats
-from perceptron.core.dataset import Column, Dataset, class_order
+from perceptron.core.dataset import Column, Dataset
 from perceptron.core.errors import InputError, listed, quoted
+from perceptron.core.names import class_order
 from perceptron.core.progress import Progress
 from perceptron.core.settings import Settings
 from perceptron.experiment.run import run

@@ -3,7 +3,6 @@
 import hashlib
 import math
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
@@ -14,6 +13,7 @@ from perceptron.core.arrays import Flags, Floats, Ints
 from perceptron.core.caching import cached_property
 from perceptron.core.errors import InputError, listed, quoted
 from perceptron.core.formatting import counted
+from perceptron.core.names import class_order, find_name, name_key
 from perceptron.core.numbers import LARGEST_NUMBER, NO_NUMBER, find_decimal, to_number
 from perceptron.core.table_options import GUESS, TableOptions
 
@@ -25,36 +25,6 @@ MAX_INPUTS = 1_000
 MAX_CLASSES = 100
 MAX_CELLS = 100_000_000
 _SMALLEST_PICTURE, _MNIST_SIDE = 8, 28
-
-
-def folded(name: str, space: str = "", case: bool = False) -> str:
-    """Without its spaces, its letter case, and the ways in which Unicode can write a letter."""
-    return space.join(unicodedata.normalize("NFKC", name if case else name.casefold()).split())
-
-
-def name_key(name: str) -> str | float:
-    """What two spellings of one name share: 1, +1 and 1.0 agree, and so do "A b" and "a  B"."""
-    try:
-        number = to_number(name)
-    except ValueError:
-        number = math.nan
-    return number if math.isfinite(number) else folded(name)
-
-
-def find_name(name: str, names: Sequence[str]) -> int | None:
-    """Where `name` stands: spelled exactly, or else in the one other spelling that fits."""
-    if name in names:
-        return names.index(name)
-    key = name_key(name)
-    matches = [i for i, other in enumerate(names) if name_key(other) == key]
-    return matches[0] if len(matches) == 1 else None
-
-
-def class_order(labels: Iterable[str]) -> tuple[str, ...]:
-    """Sorted, numbers by value. Of 1/-1 or 1/0, 1 comes first, so that it is the +1 class."""
-    keys = {label: name_key(label) for label in labels}
-    ordered = sorted(keys, key=lambda label: (isinstance(keys[label], str), keys[label], label))
-    return tuple(ordered[::-1] if set(keys.values()) in ({1, -1}, {1, 0}) else ordered)
 
 
 def check_size(rows: int, inputs: int, classes: int = 0) -> None:

@@ -25,6 +25,7 @@ class Progress:
     state: Floats = field(default_factory=lambda: np.zeros(2))
     share: float = 1.0
     admit: Callable[[float, float], None] | None = None  # gets seconds and bytes, and may raise
+    between_steps: Callable[[], None] | None = None  # may hold the work up
 
     def expect(self, seconds: float = 0, nbytes: float = 0) -> None:
         """Says what this step is about to take, so that a server can queue or refuse the work."""
@@ -37,12 +38,14 @@ class Progress:
 
     def part(self, fraction: float) -> "Progress":
         """The progress of a step that is this fraction of the work."""
-        return Progress(self.state, self.share * fraction, self.admit)
+        return Progress(self.state, self.share * fraction, self.admit, self.between_steps)
 
     def advance(self, fraction: float = 0.0) -> None:
         if self.state[CANCELLED]:
             raise CancelledError
         self.state[DONE] += self.share * fraction
+        if self.between_steps:
+            self.between_steps()
 
     def cancel(self) -> None:
         self.state[CANCELLED] = 1.0

@@ -7,8 +7,8 @@ from perceptron.analysis import studies
 from perceptron.charts import comparison, features, grids, points, training
 from perceptron.charts.base import Chart
 from perceptron.core.arrays import Columns
-from perceptron.core.dataset import find_name
 from perceptron.core.errors import InputError, listed, quoted
+from perceptron.core.names import find_name
 from perceptron.core.progress import Progress
 from perceptron.experiment.metrics import Score
 from perceptron.experiment.result import Result

@@ -5,9 +5,10 @@ import numpy as np
 from perceptron.analysis.advice import Advice, advise, guessing, needs_advice
 from perceptron.analysis.separability import Separator
 from perceptron.analysis.studies import Repeats, Sweep
-from perceptron.core.dataset import Dataset, name_key
+from perceptron.core.dataset import Dataset
 from perceptron.core.errors import listed, quoted
 from perceptron.core.formatting import counted, number, percent
+from perceptron.core.names import name_key
 from perceptron.core.progress import Progress
 from perceptron.core.settings import Settings
 from perceptron.experiment.metrics import Score, mcnemar

@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from perceptron.core.dataset import Dataset, find_name
+from perceptron.core.dataset import Dataset
 from perceptron.core.errors import InputError
 from perceptron.core.formatting import counted
+from perceptron.core.names import find_name
 from perceptron.sources.tables.canonical import from_rows, rows_of
 from perceptron.sources.tables.reading import Table
 

@@ -5,8 +5,9 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from perceptron.core.dataset import Column, Dataset, class_order
+from perceptron.core.dataset import Column, Dataset
 from perceptron.core.errors import InputError
+from perceptron.core.names import class_order
 from perceptron.core.table_options import TableOptions
 from perceptron.sources.tables import CANONICAL, read_table, read_unlabelled, to_csv
 

@@ -12,8 +12,9 @@ from typing import Any
 import numpy as np
 
 from perceptron.core.arrays import Ints
-from perceptron.core.dataset import Column, Dataset, class_order
+from perceptron.core.dataset import Column, Dataset
 from perceptron.core.errors import InputError
+from perceptron.core.names import class_order
 from perceptron.core.progress import Progress
 from perceptron.core.table_options import TableOptions
 from perceptron.sources.tables.cells import check_bytes, check_extent

@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from perceptron.core.arrays import Floats, Ints
-from perceptron.core.dataset import MAX_CLASSES, MAX_INPUTS, Column, check_size, class_order, folded
+from perceptron.core.dataset import MAX_CLASSES, MAX_INPUTS, Column, check_size
 from perceptron.core.errors import InputError, listed, quoted
 from perceptron.core.formatting import counted
+from perceptron.core.names import class_order, folded
 from perceptron.core.numbers import LARGEST_NUMBER, spell
 from perceptron.core.progress import Progress
 from perceptron.sources.tables.cells import Record, on_lines

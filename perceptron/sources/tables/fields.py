@@ -12,8 +12,9 @@ import pyarrow.compute as pc
 
 from perceptron.core.arrays import Floats, Ints
 from perceptron.core.caching import cached_property
-from perceptron.core.dataset import Notation, find_name, folded
+from perceptron.core.dataset import Notation
 from perceptron.core.errors import InputError, listed, quoted
+from perceptron.core.names import find_name, folded
 from perceptron.core.numbers import BLANKS, NA_WORDS, NO_NUMBER, is_number, spell
 from perceptron.sources.tables.cells import Cells
 

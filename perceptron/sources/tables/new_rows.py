@@ -11,9 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from perceptron.core.arrays import Floats, Ints
-from perceptron.core.dataset import MAX_CLASSES, Column, Dataset, find_name, folded, name_key
+from perceptron.core.dataset import MAX_CLASSES, Column, Dataset
 from perceptron.core.errors import InputError, listed, quoted
 from perceptron.core.formatting import counted
+from perceptron.core.names import find_name, folded, name_key
 from perceptron.core.progress import Progress
 from perceptron.core.table_options import GUESS, TableOptions
 from perceptron.sources.tables.cells import Record, on_lines

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from perceptron.core.dataset import find_name
 from perceptron.core.errors import InputError, listed, quoted
+from perceptron.core.names import find_name
 from perceptron.core.progress import CancelledError
 from perceptron.sources.tables.cells import Cells, Grid, Record, check_extent
 

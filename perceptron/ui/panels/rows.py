@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 import streamlit as st
 
 from perceptron.core.arrays import Floats
-from perceptron.core.dataset import Column, Dataset, Notation, find_name
+from perceptron.core.dataset import Column, Dataset, Notation
+from perceptron.core.names import find_name
 from perceptron.core.numbers import split_cells
 from perceptron.core.options import Names
 from perceptron.experiment.metrics import Score

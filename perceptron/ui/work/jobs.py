@@ -21,6 +21,7 @@ from cachetools import LRUCache
 from perceptron.core.errors import BusyError
 from perceptron.core.progress import CancelledError, Progress
 from perceptron.ui.work.memory import MB, Memory, hand_back
+from perceptron.ui.work.turns import let_pages_pass
 from perceptron.ui.work.visitors import Visitors, is_connected
 
 T = TypeVar("T")
@@ -158,7 +159,8 @@ class Jobs:
                     raise BusyError(
                         f"{MOST_QUEUED} others are waiting for this server. Try again later."
                     )
-                progress = Progress(admit=partial(self._admit, weight))
+                admit = partial(self._admit, weight)
+                progress = Progress(admit=admit, between_steps=let_pages_pass)
                 queue[key] = _Job(progress, self._workers[weight].submit(work, progress))
                 if weight == _HEAVY:
                     self._workers[weight].submit(hand_back)

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 _LONGEST_WAIT = 0.5  # seconds; after that a page is drawn out of turn
+_LONGEST_PAUSE = 0.05
 _turn = threading.Lock()
 _mine = threading.local()
 
@@ -26,4 +27,10 @@ def step_aside() -> None:
     """For a page that has to wait for something."""
     if getattr(_mine, "held", False):
         _mine.held = False
+        _turn.release()
+
+
+def let_pages_pass() -> None:
+    """For queued work, which in a full hall should get the time that pages leave over."""
+    if _turn.acquire(timeout=_LONGEST_PAUSE):
         _turn.release()
