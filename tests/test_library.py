@@ -177,3 +177,10 @@ def test_the_example_notebook_runs():
     shown = json.dumps([cell.get("outputs") for cell in notebook.cells])
     for part in ("150 rows", "test accuracy", "vega-lite", "<table", "<iframe", "localhost:8501/?"):
         assert part in shown
+
+
+def test_the_link_of_wide_arrays_names_them_and_stays_short():
+    x = np.random.default_rng(0).normal(size=(100, 784))
+    link = run(load((x, x[:, 0] > 0))).link()
+    assert "fingerprint=" in link
+    assert len(link) < 200

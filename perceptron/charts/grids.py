@@ -76,7 +76,7 @@ def _cells(across: str, down: str) -> tuple[alt.Chart, list[Any]]:
         .add_params(pick)
         .properties(name="cells")
     )
-    axis = alt.Axis(labelOverlap=False, labelLimit=110)
+    axis = alt.Axis(labelOverlap=False, labelFlush=False, labelLimit=110)
     return squares, [
         alt.X("column_name:N", title=across, axis=axis),
         alt.Y("row_name:N", title=down, axis=axis),

@@ -195,7 +195,9 @@ def address(page: str, query: Mapping[str, str]) -> str:
 
 
 def address_of(page: str, data: Dataset, settings: Settings) -> str:
-    return address(page, parameters(data_parameters(data, data.read_with.changed()), settings))
+    """For a run made outside the dashboard."""
+    about = data_parameters(data, data.read_with.changed(), TableOptions(label=data.label))
+    return address(page, parameters(about, settings))
 
 
 def open_link(query: Mapping[str, str]) -> Opened:

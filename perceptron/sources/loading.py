@@ -1,6 +1,7 @@
 """One way in for built-in data, files, DataFrames and arrays."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -24,10 +25,12 @@ def load(source: Any, *, progress: Progress | None = None, **options: Any) -> Da
 
     TableOptions.check_names(options)
     table, name = _table_of(source)
+    chosen = TableOptions(**options)
     if isinstance(source, tuple):  # The caller has chosen the columns, so nothing is guessed.
         numbered = [f"column {i + 1}" for i in range(table.shape[1])]
         options = {"label": numbered[-1], "use": numbered, "case": "yes", "na": "class"} | options
-    return read_table(table, name, TableOptions(**options), progress).dataset
+    data = read_table(table, name, TableOptions(**options), progress).dataset
+    return replace(data, read_with=chosen) if isinstance(source, tuple) else data
 
 
 def with_test(data: Dataset, test: Any, progress: Progress | None = None) -> Dataset:

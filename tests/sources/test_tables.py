@@ -49,9 +49,9 @@ def workbook(**sheets):
     return saved.getvalue()
 
 
-def zipped(name, content, *other_names):
+def zipped(name, content, *other_names, level=1):
     saved = io.BytesIO()
-    with zipfile.ZipFile(saved, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+    with zipfile.ZipFile(saved, "w", zipfile.ZIP_DEFLATED, compresslevel=level) as archive:
         for each in (name, *other_names):
             archive.writestr(each, content)
     return saved.getvalue()
@@ -140,7 +140,7 @@ SAVED = {
     "ods": by_pandas(pd.DataFrame(SHEET[1:], columns=SHEET[0]), "odf", index=False, startrow=2),
     "gz": gzip.compress(EUROPEAN.encode()),
     "zip": zipped("fruit/a.csv", HEADED, "__MACOSX/fruit/._a.csv"),
-    "zipped xlsx": zipped("a.xlsx", workbook(Data=SHEET)),
+    "zipped xlsx": zipped("a.xlsx", workbook(Data=SHEET), level=0),
     "arff with weights": "@relation f\n@attribute h real\n@attribute r real\n@attribute c {1,-1}\n"
     "@data\n" + BARE.replace(",1\n", ",1, {2.5}\n").replace(",-1\n", ",-1% it's a pear\n"),
     "arff": "% it's ours\n@RELATION f\n@attribute 'the hue' real\n@ATTRIBUTE r NUMERIC\n"
@@ -359,6 +359,7 @@ REFUSED = {
     "200 MB": lambda: bytes(MAX_BYTES + 1),
     "rows; the limit": lambda: "1,a\n2,b\n" * 500_100,
     "features": lambda: "1.5," * 1001 + "a\n" + "2.5," * 1001 + "b\n",
+    "50,001 features": lambda: ("1.5," * 50_000 + "a\n") * 2,
     "100 classes": lambda: labelled(*[f"c{i}" for i in range(101)] * 3),
 }
 

@@ -115,7 +115,7 @@ def _split_line(line: str, separator: str) -> list[str]:
     try:
         return next(csv.reader([line], delimiter=SEPARATORS[separator]), [])
     except csv.Error:
-        raise InputError(f"The line that starts {quoted(line, 20)} has too long a cell.") from None
+        return [line]  # It has too long a cell, so this is not its separator.
 
 
 def _filled_width(cells: list[str]) -> int:

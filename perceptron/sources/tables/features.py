@@ -28,7 +28,7 @@ class Feature(NamedTuple):
 
 
 def read_classes(label: Field, record: Record) -> Feature:
-    count = len(label.values)
+    count = len(label.values) if len(label.values) <= MAX_CLASSES else len(label.held(NIL))
     if label.is_numeric and np.isinf(label.values).any():
         raise InputError(f"The label {quoted(label.name)} has an infinite value. Replace it.")
     fractions = label.is_numeric and not label.is_whole

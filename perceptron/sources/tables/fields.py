@@ -21,6 +21,7 @@ from perceptron.sources.tables.cells import Cells
 # The kinds of cell. Up to NA they are missing among text, and up to NIL among numbers.
 EMPTY, BLANK, NA, NIL, WORD, NUMBER = range(6)
 _KINDS = dict.fromkeys(NO_NUMBER, NIL) | dict.fromkeys(NA_WORDS, NA) | dict.fromkeys(BLANKS, BLANK)
+_MOST_WORDS = 20_000  # far more than classes or categories may be
 _WITH_UNIT = re.compile(r"([$€£] ?)?([-+−–\d.,'’\s]*\d[.,]?)( ?(?:[%$€£]|°?[A-Za-z]{0,4}))")
 _NUMBER_LIKE = re.compile(r"(?i)[-+−–]?([.,]?\d|inf)")
 
@@ -89,14 +90,16 @@ class Field:
 
     @cached_property
     def values(self) -> Any:
-        """The different numbers in order, or else the set of different words."""
+        """The different numbers in order, or else the set of different words, up to a limit."""
         if self.is_numeric:
             return np.unique(self.numbers[self.held(NUMBER)])
-        return {folded(self.spellings[code]) for code in self.held(NIL)}
+        return {folded(self.text(code)) for code in self.held(NIL)[:_MOST_WORDS]}
 
     @cached_property
     def is_whole(self) -> bool:
-        return self.is_numeric and bool((self.values == np.floor(self.values)).all())
+        return self.is_numeric and bool(
+            (self.values == np.floor(self.values).clip(-1e99, 1e99)).all()
+        )
 
     def holds(self, cell: Cell) -> bool:
         if not self.is_numeric:

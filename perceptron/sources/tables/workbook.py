@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -25,11 +26,11 @@ Range = tuple[tuple[int, int], tuple[int, int]]  # the first and the last cell, 
 
 
 def is_workbook(content: bytes) -> bool:
-    named = rb"(?i)xl/workbook\.xml|opendocument\.spreadsheet"
-    is_zip = content.startswith(b"PK\x03\x04")
-    return content.startswith(_OLD_EXCEL) or bool(
-        is_zip and re.search(named, content[:100] + content[-100_000:])
-    )
+    if content.startswith(b"PK\x03\x04"):
+        with suppress(zipfile.BadZipFile, NotImplementedError, ValueError):
+            names = {name.lower() for name in zipfile.ZipFile(io.BytesIO(content)).namelist()}
+            return "xl/workbook.xml" in names or {"content.xml", "mimetype"} <= names
+    return content.startswith(_OLD_EXCEL)
 
 
 def read_workbook(content: bytes, record: Record) -> Grid | str:

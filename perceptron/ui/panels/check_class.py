@@ -16,6 +16,7 @@ from perceptron.report.spreadsheet import to_csv
 from perceptron.sharing.files import File
 from perceptron.ui import components, display
 from perceptron.ui.panels.check_one import site
+from perceptron.ui.panels.file_input import upload_limit
 from perceptron.ui.state.state import State
 from perceptron.ui.work.compute import compute
 
@@ -58,6 +59,7 @@ def _take_files(state: State) -> None:
             f"A printout for each student, or a zip of them: up to {batch.MAX_FILES} files "
             f"and {batch.MAX_UNPACKED // 2**20} MB unpacked. You can drop a folder here.",
             accept_multiple_files=True,
+            max_upload_size=upload_limit(batch.MAX_UNPACKED // 2**20),
         )
         if st.form_submit_button("Check them", type="primary") and files:
             state.change(printouts=_bundled(files))

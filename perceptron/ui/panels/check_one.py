@@ -84,7 +84,7 @@ def _printout(state: State, exercise: Exercise) -> File | None:
         )
     with right:
         uploaded = file if file and file.name != PASTED else None
-        file_input.uploader("Or upload it", "printout file", uploaded, store)
+        file_input.uploader("Or upload it", "printout file", uploaded, store, most_mb=8)
         if not exercise.is_bayes:
             st.button(
                 "Show me an example", on_click=example, disabled=bool(file or state.get("start"))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -46,8 +47,16 @@ def _show_refusal(name: str) -> None:
         st.error(plain(refusal))
 
 
+def upload_limit(most_mb: int) -> int:
+    return min(most_mb, int(st.get_option("server.maxUploadSize")))
+
+
 def uploader(
-    label: str, name: str, file: File | None, store: Callable[[File | None], None]
+    label: str,
+    name: str,
+    file: File | None,
+    store: Callable[[File | None], None],
+    most_mb: int = 200,
 ) -> None:
     """Streamlit's box cannot be filled from here, so it only takes files. `file` is in use."""
 
@@ -65,7 +74,8 @@ def uploader(
     def read(report: Any, _: None) -> UploadedFile | None:
         return report if isinstance(report, UploadedFile) else None
 
-    bind(name, None, lambda key, _: st.file_uploader(label, key=key), take, read)
+    box = partial(st.file_uploader, label, max_upload_size=upload_limit(most_mb))
+    bind(name, None, lambda key, _: box(key=key), take, read)
     _show_refusal(name)
     if file:
         remove = plain(f"Remove {file.name}")

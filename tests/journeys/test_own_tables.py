@@ -89,3 +89,16 @@ def test_memory_comes_back_when_a_visitor_leaves(open_tab):
                 break
             time.sleep(0.1)
         assert server.megabytes < with_the_table - 200
+
+
+def test_a_visitor_sees_their_place_in_the_queue_and_light_work_passes_it(server, open_tab):
+    first, second, light = (open_tab(server.url + "?preset=network&max_epochs=1") for _ in range(3))
+    for seed, tab in enumerate((first, second)):
+        tab.page.goto(f"{server.url}?preset=network&units=1000&max_epochs=60&seed={seed}")
+        expect(tab.page.get_by_test_id("stProgress")).to_be_visible()
+    expect(second.main).to_contain_text("you are number 2 in the queue")
+    light.open(server.url + "?classes=H,K")
+    assert light.screen()["title"] == "H against K"
+    expect(first.main).to_contain_text("Training…")
+    first.page.close()
+    expect(second.main).to_contain_text("Training…")
