@@ -29,9 +29,16 @@ class Hall(NamedTuple):
     visitors: int
     pause: float  # seconds from one of a visitor's actions to the next
     pages: tuple[str, ...]
+    processes: int
 
 
-HALLS = (Hall("on Train", 300, 3.0, ("",)), Hall("on every page", 200, 2.0, PAGES))
+HALLS = (
+    Hall("on Train", 300, 3.0, ("",), processes=2),
+    Hall("on Train", 300, 3.0, ("",), processes=1),
+    Hall("on Train", 170, 3.0, ("",), processes=1),
+    Hall("on every page", 200, 2.0, PAGES, processes=2),
+    Hall("on every page", 120, 2.0, PAGES, processes=2),
+)
 LESSONS = [read_lesson(name) for name in lesson_files()]
 
 
@@ -163,21 +170,19 @@ async def _soak(server: Server) -> Row:
     )
 
 
-def lecture(hall: Hall, processes: int) -> Row:
+def lecture(hall: Hall) -> Row:
     with ExitStack() as stack:
-        servers = [stack.enter_context(serving()) for _ in range(processes)]
+        servers = [stack.enter_context(serving()) for _ in range(hall.processes)]
         for server in servers:
             asyncio.run(_warm_up(server))
         front = servers[0]
-        if processes > 1:
+        if hall.processes > 1:
             front = stack.enter_context(behind_nginx(servers[0], servers[1]))
         return asyncio.run(_lecture(front, servers, hall))
 
 
 def rows() -> Iterator[Row]:
-    for hall in HALLS:
-        for processes in (1, 2):
-            yield lecture(hall, processes)
+    return map(lecture, HALLS)
 
 
 def memory_rows() -> Iterator[Row]:
