@@ -19,6 +19,7 @@ from perceptron.core.arrays import Floats, Ints
 from perceptron.core.dataset import Dataset
 from perceptron.core.formatting import percent
 from perceptron.core.progress import Progress
+from perceptron.experiment.result import Result
 from perceptron.experiment.split import split_rows
 from perceptron.learners.naive_bayes import fit_gaussian
 from perceptron.report.pack import pack
@@ -26,6 +27,10 @@ from scripts.draw_fruit import FRUIT, draw
 
 EPOCHS = 50
 Split = tuple[Floats, Ints, Floats, Ints]
+
+
+def _pack_next(results: Iterator[Result]) -> None:
+    pack(next(results), "")
 
 
 def _split(data: Dataset, settings: Settings) -> Split:
@@ -100,11 +105,13 @@ def _studies(letters: Dataset) -> Iterator[Row]:
             timed(partial(studies.sweep_eta, data, settings, Progress())),
         )
     for name in ("letters", "best"):
+        # Each has another seed, since the exporter remembers charts.
+        results = iter([run(letters, Settings.preset(name, seed=seed)) for seed in range(4)])
         yield Row(
             "Results pack",
             "library",
             f"preset `{name}`",
-            timed(partial(pack, run(letters, Settings.preset(name)), ""), 2),
+            timed(partial(_pack_next, results), 3),
         )
 
 

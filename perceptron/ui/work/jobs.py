@@ -28,6 +28,7 @@ T = TypeVar("T")
 
 MOST_QUEUED = 200  # in each queue
 _ENTRY_BYTES = 8_000  # the key and the small objects round the arrays
+_LARGEST_CACHE = 128 * MB
 _POLL_SECONDS = 0.1
 _LIGHT, _SHORT, _HEAVY = range(3)
 _LIMITS = {_LIGHT: (0.02, 4 * MB), _SHORT: (1.5, 40 * MB)}  # seconds and bytes
@@ -69,7 +70,7 @@ class Jobs:
     def __init__(self, memory: Memory) -> None:
         self.memory, self.visitors = memory, Visitors(is_connected)
         self.cache: LRUCache[Hashable, Any] = LRUCache(
-            memory.budget // 16, lambda value: size_of(value) + _ENTRY_BYTES
+            min(memory.budget // 16, _LARGEST_CACHE), lambda value: size_of(value) + _ENTRY_BYTES
         )
         # With one heavy job at a time, the memory that is free when it asks stays free for it.
         self._workers = {
