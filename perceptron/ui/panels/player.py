@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from perceptron.analysis.steps import Paging
+from perceptron.core.progress import Progress
 from perceptron.experiment.result import Result
 from perceptron.report import playback
 from perceptron.report.player_page import player_page
@@ -65,7 +66,12 @@ def _played(result: Result, stage: playback.Stage | None, span: range) -> dict[s
     else:
         assert stage is not None
         view = (stage.lines.tobytes(), *(corner.tobytes() for corner in stage.corners))
-        run = about("Drawing the epochs", result, stage.by_epochs, view, passes=20_000)
+
+        def frames(progress: Progress) -> dict[str, Any]:
+            progress.expect(0.1)  # A frame is a whole grid, however few the points are.
+            return stage.by_epochs(progress)
+
+        run = about("Drawing the epochs", result, frames, view, passes=20_000)
     return {**playback.about(result), **run, "plane": stage and stage.plane()}
 
 
