@@ -1,4 +1,5 @@
 import threading
+import time
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
@@ -17,6 +18,7 @@ from perceptron.ui.state.state import State
 from perceptron.ui.work import jobs as jobs_module
 from perceptron.ui.work.jobs import Jobs
 from perceptron.ui.work.memory import MB, Memory, find_budget
+from perceptron.ui.work.turns import taking_turn
 from perceptron.ui.work.visitors import Visitors
 
 
@@ -223,3 +225,20 @@ def test_the_usual_work_on_the_letters_never_waits_behind_heavy_work(letters, jo
     assert thread_of(pair_accuracies, Settings(eta=eta, classes=()), None).startswith("short")
     assert thread_of(sweep_eta, Settings(eta=eta)).startswith("short")
     assert thread_of(run, Settings.preset("best")).startswith("heavy")
+
+
+def test_pages_keep_their_turns_in_a_rush_but_pass_one_that_is_stuck():
+    drawing, at_once = set(), []
+
+    def draw(number):
+        with taking_turn():
+            drawing.add(number)
+            time.sleep(0.02)
+            at_once.append(len(drawing))
+            drawing.remove(number)
+
+    with ThreadPoolExecutor(50) as pool:
+        list(pool.map(draw, range(50)))  # The last waits twice as long as a turn may take.
+        assert at_once == [1] * 50
+        with taking_turn():
+            pool.submit(draw, 0).result(30)

@@ -5,18 +5,30 @@ thread that sends the messages, and every page finishes late.
 """
 
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-_LONGEST_WAIT = 0.5  # seconds; after that a page is drawn out of turn
+_LONGEST_TURN = 0.5  # seconds
 _LONGEST_PAUSE = 0.05
 _turn = threading.Lock()
 _mine = threading.local()
+_began = 0.0  # the latest turn
 
 
 @contextmanager
 def taking_turn() -> Iterator[None]:
-    _mine.held = _turn.acquire(timeout=_LONGEST_WAIT)
+    """A page goes out of turn only past one that is stuck, as in compiling.
+
+    If a long wait were enough, a rush would set them all competing, and it would never clear.
+    """
+    global _began
+    while not (held := _turn.acquire(timeout=_LONGEST_TURN)):
+        if time.monotonic() - _began > _LONGEST_TURN:
+            break
+    _mine.held = held
+    if held:
+        _began = time.monotonic()
     try:
         yield
     finally:
