@@ -2,6 +2,7 @@ import threading
 import time
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import numpy as np
 import psutil
@@ -16,6 +17,7 @@ from perceptron.learners.table import LEARNERS
 from perceptron.sharing.files import File
 from perceptron.ui.state.state import State
 from perceptron.ui.work import jobs as jobs_module
+from perceptron.ui.work import turns
 from perceptron.ui.work.jobs import Jobs
 from perceptron.ui.work.memory import MB, Memory, find_budget
 from perceptron.ui.work.turns import taking_turn
@@ -227,18 +229,21 @@ def test_the_usual_work_on_the_letters_never_waits_behind_heavy_work(letters, jo
     assert thread_of(run, Settings.preset("best")).startswith("heavy")
 
 
-def test_pages_keep_their_turns_in_a_rush_but_pass_one_that_is_stuck():
-    drawing, at_once = set(), []
+def test_pages_keep_their_turns_in_a_rush_but_pass_one_that_is_stuck(monkeypatch):
+    drawing, at_once, clock = set(), [], SimpleNamespace(monotonic=lambda: 0)
+    monkeypatch.setattr(turns, "time", clock)
+    monkeypatch.setattr(turns, "_LONGEST_TURN", 0.01)
 
     def draw(number):
         with taking_turn():
             drawing.add(number)
-            time.sleep(0.02)
+            time.sleep(0.002)
             at_once.append(len(drawing))
             drawing.remove(number)
 
     with ThreadPoolExecutor(50) as pool:
-        list(pool.map(draw, range(50)))  # The last waits twice as long as a turn may take.
+        list(pool.map(draw, range(50)))  # The last waits ten times as long as a turn may take.
         assert at_once == [1] * 50
         with taking_turn():
+            clock.monotonic = lambda: 1
             pool.submit(draw, 0).result(30)
