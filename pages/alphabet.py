@@ -3,12 +3,12 @@
 import streamlit as st
 
 from perceptron.analysis.studies import pair_accuracies, with_many_classes
-from perceptron.charts.comparison import accuracy_dots
 from perceptron.charts.grids import pair_map
 from perceptron.core.errors import listed
 from perceptron.core.formatting import percent
 from perceptron.core.settings import Settings
 from perceptron.report import tables, words
+from perceptron.report.catalogue import CHARTS
 from perceptron.ui import display, frame, navigation
 from perceptron.ui.panels import results
 from perceptron.ui.state import widgets
@@ -69,12 +69,7 @@ def all_at_once(state: State, settings: Settings) -> None:
     results.listed_rows(state, result)
     left, right = display.side_by_side()
     with left:
-        subtitle = f"The share of each class's {result.problem.scored_on} rows answered right"
-        display.draw(
-            accuracy_dots(
-                result.classes, result.score.recall, "Accuracy by class", subtitle, "True class"
-            )
-        )
+        display.draw(CHARTS["class_accuracy"](result))
     with right:
         st.markdown("**The most confused pairs**")
         display.small_table(tables.most_confused(result.score, result.classes))

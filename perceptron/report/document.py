@@ -2,20 +2,18 @@
 
 import base64
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader
 
 from perceptron.charts.base import Chart
-from perceptron.charts.comparison import accuracy_intervals
-from perceptron.charts.grids import confusion_matrix
-from perceptron.charts.points import decision_plane
-from perceptron.charts.training import accuracy_by_epoch, loss_by_epoch, weight_bars
 from perceptron.core.arrays import Columns
 from perceptron.core.errors import listed
 from perceptron.core.formatting import counted, numbers, percent
 from perceptron.experiment.result import Result
 from perceptron.report import pictures, tables, words
+from perceptron.report.catalogue import CHARTS
 
 _MOST_ROWS = 60
 NO_CHARTS = (
@@ -34,23 +32,18 @@ class Section(NamedTuple):
 
 def charts_of(result: Result) -> dict[str, Chart]:
     """By file name."""
-    on = result.problem.scored_on
-    charts = {
-        "confusion": confusion_matrix(result.score, result.classes, "Perceptron", f"On {on} rows"),
-        "confusion_naive_bayes": confusion_matrix(
-            result.bayes_score, result.classes, "Naive Bayes", f"On {on} rows"
-        ),
-        "comparison": accuracy_intervals(result.score, result.bayes_score, on),
+    history = result.history
+    wanted = {
+        "confusion": True,
+        "confusion_naive_bayes": True,
+        "comparison": True,
+        "accuracy_by_epoch": history is not None,
+        "loss_by_epoch": history is not None and history.loss is not None,
+        "boundaries": len(result.problem.data.inputs) == 2,
+        "weights": result.weights is not None,
     }
-    if result.history is not None:
-        charts["accuracy_by_epoch"] = accuracy_by_epoch(result)
-        if result.history.loss is not None:
-            charts["loss_by_epoch"] = loss_by_epoch(result.history)
-    if len(result.problem.data.inputs) == 2:
-        charts["boundaries"] = decision_plane(result, with_bayes=True)
-    if (weights := result.shown_weights) is not None:
-        charts["weights"] = weight_bars(result, weights)
-    return charts
+    drawers = CHARTS | {"boundaries": partial(CHARTS["boundaries"], bayes=True)}
+    return {name: drawers[name](result) for name in wanted if wanted[name]}
 
 
 def report(result: Result, link: str, charts: dict[str, Chart], svgs: dict[str, bytes]) -> bytes:

@@ -17,10 +17,20 @@ from pathlib import Path
 from perceptron.core.errors import InputError, listed, quoted
 from perceptron.experiment.result import Result
 from perceptron.report import tables
+from perceptron.report.catalogue import TABLES
 from perceptron.report.code import programs
 from perceptron.report.document import NO_CHARTS, charts_of, report
 from perceptron.report.exporter import EXPORTER
 from perceptron.report.spreadsheet import to_csv
+
+_AS_THEY_ARE = (
+    "pairs",
+    "weights",
+    "hidden_weights",
+    "confusion",
+    "confusion_naive_bayes",
+    "predictions",
+)
 
 
 def pack(result: Result, link: str) -> dict[str, bytes]:
@@ -34,12 +44,7 @@ def pack(result: Result, link: str) -> dict[str, bytes]:
     sheets = {
         "epochs": result.epochs()
         and {**result.epochs(), "mistakes": tables.updates_by_epoch(result)},
-        "pairs": tables.pairs(result),
-        "weights": tables.weights(result),
-        "hidden_weights": tables.hidden_weights(result),
-        "confusion": tables.confusion(result.score, result.classes),
-        "confusion_naive_bayes": tables.confusion(result.bayes_score, result.classes),
-        "predictions": tables.predictions(result),
+        **{name: TABLES[name](result) for name in _AS_THEY_ARE},
     }
     return {
         "report.html": report(result, link, charts, svgs),
