@@ -37,8 +37,9 @@ from perceptron.learners.task import Examples, Task, frozen
 
 Labels = NDArray[Any]
 
+# In cross-validation, the average gained nothing from more than ten epochs.
 _START = Settings.preset(
-    "table", learner="classic", multiclass="argmax", max_epochs=20, patience=5, split="none"
+    "table", learner="classic", multiclass="argmax", max_epochs=10, patience=5, split="none"
 )
 # The average is kept wherever there is one, since it did best in cross-validation.
 _BY_LEARNER = {name for learner in LEARNERS.values() for name in learner.suits} - {"keep"}
@@ -242,7 +243,7 @@ class PerceptronClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
 
 @np.errstate(all="ignore")
 def _is_finite(x: NDArray[Any]) -> bool:
-    return bool(np.isfinite(x.sum(dtype=float)))
+    return x.dtype.kind != "f" or bool(np.isfinite(np.einsum("ij->", x)))  # faster than sum
 
 
 def _are_plain_labels(y: Any, rows: int) -> bool:

@@ -130,13 +130,23 @@ class Dataset:
         return cls(name, tuple(columns), np.array(x, np.float64), y, classes, **details)
 
     @cached_property
-    def largest(self) -> float:
-        """How far from 0 the furthest value is."""
-        return float(np.fmax(np.fmax.reduce(self.x, None), -np.fmin.reduce(self.x, None)))
+    def _range(self) -> tuple[float, float]:
+        """NaN if any value is missing."""
+        return float(self.x.min()), float(self.x.max())
 
     @cached_property
+    def largest(self) -> float:
+        """How far from 0 the furthest value is."""
+        low, high = (
+            self._range
+            if self.complete
+            else (np.fmin.reduce(self.x, None), np.fmax.reduce(self.x, None))
+        )
+        return float(max(high, -low))
+
+    @property
     def complete(self) -> bool:
-        return not np.isnan(self.x.min())
+        return not math.isnan(self._range[0])
 
     @property
     def built_in(self) -> bool:

@@ -10,7 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from perceptron.core.arrays import Floats, Ints
-from perceptron.learners.compiling import compiled
+from perceptron.learners.compiling import compiled, inner
+from perceptron.learners.threads import by_rows
+from perceptron.learners.tiles import CACHE_LINE, prefetch
+
+_VALUES_AHEAD = 256
 
 
 class Scaling(NamedTuple):
@@ -19,6 +23,7 @@ class Scaling(NamedTuple):
     fill: Floats
     offset: Floats
     spread: Floats
+    training_range: Floats  # each input's lowest and highest value, once filled in
 
     def filled(self, x: Floats) -> Floats:
         """In the features' own units."""
@@ -26,11 +31,16 @@ class Scaling(NamedTuple):
 
     def scaled(self, x: Floats, rows: Ints) -> Floats:
         found = np.empty((len(rows), x.shape[1]))
-        _scale(x, rows, self, found)
+        by_rows(lambda some: _scale(x, rows[some], self, found[some]), len(rows), 4 * found.size)
         return found
 
     def unscaled(self) -> "Scaling":
-        return Scaling(self.fill, np.zeros(len(self.fill)), np.ones(len(self.fill)))
+        return self._replace(offset=np.zeros(len(self.fill)), spread=np.ones(len(self.fill)))
+
+    @property
+    def largest(self) -> float:
+        """How far from 0 the furthest scaled training value is."""
+        return float(np.abs((self.training_range - self.offset) / self.spread).max())
 
 
 def fit_scaling(x: Floats, rows: Ints, method: str) -> Scaling:
@@ -41,30 +51,41 @@ def fit_scaling(x: Floats, rows: Ints, method: str) -> Scaling:
     mean = np.where(low < high, total / np.maximum(count, 1), low)
     offset, spread = np.zeros(len(mean)), np.zeros(len(mean))
     if method == "range":
-        offset, spread = low.copy(), high - low
+        offset, spread = low, high - low
     elif method == "standard":
         _add_squares(x, rows, mean, squares)
         offset, spread = mean, np.sqrt(squares / len(rows))
-    return Scaling(mean, offset, np.where(spread > 0, spread, 1.0))
+    return Scaling(mean, offset, np.where(spread > 0, spread, 1.0), figures[:2])
+
+
+@inner
+def _row_at(x: Floats, rows: Ints, place: int) -> int:
+    """The processor cannot guess where shuffled rows are, so it is told what comes later."""
+    later = x[rows[min(place + 1 + _VALUES_AHEAD // x.shape[1], len(rows) - 1)]]
+    for i in range(0, len(later), CACHE_LINE // 8):
+        prefetch(later[i:])
+    return rows[place]  # type: ignore[no-any-return]
 
 
 @compiled()
 def _add_up(x: Floats, rows: Ints, figures: Floats) -> None:
     low, high, total, count = figures[0], figures[1], figures[2], figures[3]
-    for row in rows:
-        values = x[row]
+    for place in range(len(rows)):
+        values = x[_row_at(x, rows, place)]
         for i in range(len(values)):
+            value, lowest, highest = values[i], low[i], high[i]
+            low[i] = value if value < lowest else lowest
+            high[i] = value if value > highest else highest
+        for i in range(len(values)):  # One loop over so many arrays would not be vectorised.
             value, known = values[i], not math.isnan(values[i])
-            low[i] = value if value < low[i] else low[i]
-            high[i] = value if value > high[i] else high[i]
             total[i] += value if known else 0.0
-            count[i] += known
+            count[i] += 1.0 if known else 0.0
 
 
 @compiled()
 def _add_squares(x: Floats, rows: Ints, mean: Floats, squares: Floats) -> None:
-    for row in rows:
-        values = x[row]
+    for place in range(len(rows)):
+        values = x[_row_at(x, rows, place)]
         for i in range(len(values)):
             gap = values[i] - mean[i]
             squares[i] += 0.0 if math.isnan(gap) else gap * gap
@@ -72,11 +93,12 @@ def _add_squares(x: Floats, rows: Ints, mean: Floats, squares: Floats) -> None:
 
 @compiled()
 def _scale(x: Floats, rows: Ints, scaling: Scaling, found: Floats) -> None:
-    fill, offset, spread = scaling
+    fill, offset, spread, _ = scaling
     for place in range(len(rows)):
-        values, into = x[rows[place]], found[place]
+        values, into = x[_row_at(x, rows, place)], found[place]
         for i in range(len(values)):
-            into[i] = ((fill[i] if math.isnan(values[i]) else values[i]) - offset[i]) / spread[i]
+            value, mean = values[i], fill[i]
+            into[i] = ((mean if math.isnan(value) else value) - offset[i]) / spread[i]
 
 
 def products(inputs: int, expand: str) -> tuple[Ints, Ints]:

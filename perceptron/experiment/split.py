@@ -114,8 +114,9 @@ class Problem:
             _ = self.scaling  # once, not in each thread
         train, test = in_parallel(self.examples, (self.train, self.test), 4 * values)
         columns = self.data.columns
-        as_read = (self.scale, self.expand) == ("none", "none")
-        largest = self.data.largest if as_read else float(max(train.x.max(), -train.x.min()))
+        largest = self.data.largest if self.scale == "none" else self.scaling.largest
+        if self.expand != "none":
+            largest = float(max(train.x.max(), -train.x.min()))
         if largest > LARGEST_NUMBER:
             raise InputError("The added inputs are too large. Set scale to range or standard.")
         return Task(

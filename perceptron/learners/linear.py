@@ -91,7 +91,7 @@ def compile_loop(rule: Step) -> Callable[..., int]:
                     w[bias] += step * knobs.bias_input
                 note_step(records, visits, x, row, total, step, w)
                 row = next_row(visits, step != 0)
-                row = skip_right_rows(records.tally, visits, row, w, high)
+                row = skip_right_rows(records.tally, visits, x, targets, row, w, high)
             end_epoch(records, visits, epoch, w)
             if judge_epoch(records, visits, epoch, x, w):
                 break

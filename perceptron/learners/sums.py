@@ -14,7 +14,7 @@ from perceptron.learners.compiling import compiled, in_any_order, inner
 from perceptron.learners.gil import regain_gil, release_gil_if_long
 from perceptron.learners.task import frozen
 from perceptron.learners.threads import by_rows
-from perceptron.learners.tiles import TILE, aligned_empty, tile_sums
+from perceptron.learners.tiles import SQUARE, TILE, aligned_empty, tile_sums, transpose_square
 
 
 @inner
@@ -43,12 +43,14 @@ def rounding_bound(inputs: int, largest_input: float, largest_weight: float) -> 
 def load_tile(x: Floats, first: int, tile: Floats) -> int:
     """Turns some rows on their side, so that an input's values are neighbours. Says how many."""
     rows = x[first : first + TILE]
-    for i in range(x.shape[1]):
+    down, across = len(rows) // SQUARE * SQUARE, x.shape[1] // SQUARE * SQUARE
+    for top in range(0, down, SQUARE):
+        for left in range(0, across, SQUARE):
+            transpose_square(rows[top:, left:], tile[left:, top:])
+    for i in range(0 if down < TILE else across, x.shape[1]):
         values = tile[i]
-        for row in range(len(rows)):
-            values[row] = rows[row, i]
-        for row in range(len(rows), TILE):
-            values[row] = 0.0
+        for row in range(down if i < across else 0, TILE):
+            values[row] = rows[row, i] if row < len(rows) else 0.0
     for row in range(TILE):
         tile[-1, row] = 1.0  # the bias's input
     return len(rows)

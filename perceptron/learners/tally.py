@@ -11,7 +11,7 @@ import numpy as np
 from perceptron.core.arrays import Floats, Singles
 from perceptron.learners.compiling import compiled, in_any_order, inner
 from perceptron.learners.gil import regain_gil, release_gil_if_long
-from perceptron.learners.sums import is_right, load_tile, weighted_sum
+from perceptron.learners.sums import is_right, load_tile, rough_sum, weighted_sum
 from perceptron.learners.tiles import (
     TILE,
     aligned_empty,
@@ -78,10 +78,16 @@ def count_wrong(tally: Tally, x: Floats, w: Floats, enough: float) -> int:
 
 
 @inner
-def skip_right_rows(tally: Tally, visits: Visits, row: int, w: Floats, lead: float) -> int:
+def skip_right_rows(
+    tally: Tally, visits: Visits, x: Floats, targets: Floats, row: int, w: Floats, lead: float
+) -> int:
     """Goes from `row` past those whose target * sum is surely above `lead`. They move nothing."""
-    if row == END or visits.at_random or lead == np.inf or not len(tally.tiles):
+    if row == END or visits.at_random or lead == np.inf:
         return row
+    if not len(tally.tiles):
+        while row < len(x) and targets[row] * rough_sum(x[row], w) > lead:
+            row += 1
+        return skip_to(visits, row)
     leads, rounded = tally.room[:TILE], tally.room[TILE:]
     limit = _round(w, rounded, tally.largest) + lead * (1 + 2.0**-22)  # It too will be rounded.
     ahead = -1 << row % TILE

@@ -16,14 +16,15 @@ from numba.core import cgutils, types
 from numpy.typing import NDArray
 
 TILE = 64  # rows
-_CACHE_LINE = 64  # bytes
+SQUARE = 8  # rows and inputs that are turned at once
+CACHE_LINE = 64  # bytes
 intrinsic: Callable[[Any], Any] = extending.intrinsic  # Its own type miscounts arguments.
 
 
 def aligned_empty(shape: tuple[int, ...], dtype: type[np.floating]) -> NDArray[Any]:
     """It starts at a cache line, or each load would span two."""
-    memory = np.empty(math.prod(shape) + _CACHE_LINE, dtype)
-    return np.ndarray(shape, dtype, memory, -memory.ctypes.data % _CACHE_LINE)
+    memory = np.empty(math.prod(shape) + CACHE_LINE, dtype)
+    return np.ndarray(shape, dtype, memory, -memory.ctypes.data % CACHE_LINE)
 
 
 def column_summer(width: int) -> Any:
@@ -63,6 +64,37 @@ tile_sums = column_summer(TILE)
 
 
 @intrinsic
+def transpose_square(_: Any, source: Any, target: Any) -> Any:
+    """target[:SQUARE, :SQUARE] = source[:SQUARE, :SQUARE].T"""
+
+    def write(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        def lines(place: int) -> list[Any]:
+            kind = signature.args[place]
+            array = context.make_array(kind)(context, builder, arguments[place])
+            line = ir.VectorType(context.get_value_type(kind.dtype), SQUARE).as_pointer()
+            stride = builder.extract_value(array.strides, 0)
+            offsets = (builder.mul(stride, stride.type(i)) for i in range(SQUARE))
+            return [cgutils.pointer_add(builder, array.data, each, line) for each in offsets]
+
+        rows, half = [builder.load(line, align=1) for line in lines(0)], SQUARE // 2
+        for _ in range(half.bit_length()):  # as a pack of cards is shuffled
+            rows = [
+                builder.shuffle_vector(rows[i], rows[i + half], _interleaving(start))
+                for i in range(half)
+                for start in (0, half)
+            ]
+        for values, line in zip(rows, lines(1), strict=True):
+            builder.store(builder.fptrunc(values, line.type.pointee), line, align=1)
+
+    return types.void(source, target), write
+
+
+def _interleaving(start: int) -> Any:
+    places = [start + i // 2 + i % 2 * SQUARE for i in range(SQUARE)]
+    return ir.VectorType(ir.IntType(32), SQUARE)(places)
+
+
+@intrinsic
 def rows_above(_: Any, totals: Any, limit: Any) -> Any:
     """A bit for each row of a tile, from the lowest: whether its total is above the limit."""
 
@@ -73,6 +105,21 @@ def rows_above(_: Any, totals: Any, limit: Any) -> Any:
         return builder.bitcast(builder.fcmp_ordered(">", values, limits), ir.IntType(TILE))
 
     return types.int64(totals, totals.dtype), write
+
+
+@intrinsic
+def prefetch(_: Any, values: Any) -> Any:
+    """Asks for the cache line at which an array starts, and does not wait for it."""
+
+    def write(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        data = context.make_array(values)(context, builder, arguments[0]).data
+        given = [builder.bitcast(data, cgutils.voidptr_t), *map(cgutils.int32_t, (0, 3, 1))]
+        kind = ir.FunctionType(ir.VoidType(), [each.type for each in given])
+        builder.call(
+            cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"), given
+        )
+
+    return types.void(values), write
 
 
 @intrinsic

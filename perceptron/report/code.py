@@ -19,7 +19,7 @@ def programs(result: Result) -> dict[str, bytes]:
         loader=PackageLoader("perceptron.report"), trim_blocks=True, keep_trailing_newline=True
     )
     templates.filters.update(python=repr, matlab=_matlab)
-    fill, offset, spread = (each.tolist() for each in result.problem.learners_scaling)
+    fill, offset, spread = (each.tolist() for each in result.problem.learners_scaling[:3])
     data = result.problem.data
     values = {
         "features": list(data.features),

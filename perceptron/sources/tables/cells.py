@@ -71,6 +71,11 @@ def matching(texts: Any, pattern: str) -> Flags:
     return np.from_dlpack(pc.match_substring_regex(texts, pattern).cast(pa.uint8())) > 0
 
 
+def where(texts: Any, flags: Flags) -> Any:
+    bits = pa.py_buffer(np.packbits(flags, bitorder="little"))  # pa.array would import pandas too.
+    return texts.filter(pa.Array.from_buffers(pa.bool_(), len(flags), [None, bits]))
+
+
 def check_bytes(size: int) -> None:
     if size > MAX_BYTES:
         raise InputError(

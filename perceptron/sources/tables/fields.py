@@ -16,13 +16,17 @@ from perceptron.core.dataset import Notation
 from perceptron.core.errors import InputError, listed, quoted
 from perceptron.core.names import find_name, folded
 from perceptron.core.numbers import BLANKS, NA_WORDS, NO_NUMBER, is_number, spell
-from perceptron.sources.tables.cells import Cells
+from perceptron.sources.tables.cells import Cells, matching, where
 
 # The kinds of cell. Up to NA they are missing among text, and up to NIL among numbers.
 EMPTY, BLANK, NA, NIL, WORD, NUMBER = range(6)
 _KINDS = dict.fromkeys(NO_NUMBER, NIL) | dict.fromkeys(NA_WORDS, NA) | dict.fromkeys(BLANKS, BLANK)
 _MOST_WORDS = 20_000  # far more than classes or categories may be
 _WITH_UNIT = re.compile(r"([$€£] ?)?([-+−–\d.,'’\s]*\d[.,]?)( ?(?:[%$€£]|°?[A-Za-z]{0,4}))")
+_PLAIN = {
+    "point": r"^-?\d+(\.\d+)?([eE][-+]?\d\d?)?$",
+    "comma": r"^-?\d+(,\d+)?([eE][-+]?\d\d?)?$",
+}
 _NUMBER_LIKE = re.compile(r"(?i)[-+−–]?([.,]?\d|inf)")
 
 
@@ -109,23 +113,20 @@ class Field:
 
 
 def read_field(number: int, cells: Cells, notation: Notation) -> Field:
-    """Arrow reads the plain numbers, so that only the other cells cost a Python call each."""
+    """Arrow tells plain numbers and long words, so that only the rest cost a Python call each."""
     texts = pc.utf8_trim_whitespace(cells.texts)
-    mark = "," if notation.decimal == "comma" else r"\."
-    plain = pc.match_substring_regex(texts, rf"^-?\d+({mark}\d+)?([eE][-+]?\d\d?)?$")
-    is_plain = np.from_dlpack(plain.cast(pa.uint8())) > 0
-    pointed = (
-        texts.filter(plain) if mark != "," else pc.replace_substring(texts.filter(plain), ",", ".")
-    )
-    numbers = np.append(np.full(len(texts), np.nan), cells.typed)
-    numbers[np.flatnonzero(is_plain)] = np.from_dlpack(pointed.cast(pa.float64()))
-    kinds = np.full(len(numbers), NUMBER)
-
-    others = list(map(_cleaned, texts.filter(pc.invert(plain)).to_pylist()))
-    unit = _common_unit(others, len(numbers) - len(others))
+    marked = Notation("comma" if notation.decimal == "comma" else "point")
     known = _KINDS | {each.lower(): BLANK for each in notation.missing} | {"": EMPTY}
-    marked = Notation("comma" if mark == "," else "point")
-    for code, text in zip(np.flatnonzero(~is_plain).tolist(), others, strict=True):
+    plain = matching(texts, _PLAIN[marked.decimal])
+    pointed = pc.replace_substring(where(texts, plain), ",", ".")
+    numbers = np.append(np.full(len(texts), np.nan), cells.typed)
+    numbers[: len(texts)][plain] = np.from_dlpack(pointed.cast(pa.float64()))
+    kinds = np.append(np.where(plain, NUMBER, WORD), np.full(len(cells.typed), NUMBER))
+    others, codes = where(texts, ~plain), np.flatnonzero(~plain)
+    unit = _common_unit(others) if 2 * len(others) > len(numbers) else ""
+    unclear = matching(others, rf"(?i)^\PL*(\d|inf)|^\s*(\S\s*){{0,{min(max(map(len, known)) + 2, 999)}}}$")
+    for code, cell in zip(codes[unclear].tolist(), where(others, unclear).to_pylist(), strict=True):
+        text = _cleaned(cell)
         kinds[code], bare = known.get(text.lower(), WORD), text.replace(unit, "").strip()
         if text.lower() not in known and _NUMBER_LIKE.match(bare) and is_number(bare):
             kinds[code], numbers[code] = NUMBER, marked.read(bare)
@@ -140,13 +141,13 @@ def _cleaned(text: str) -> str:
     return text[1:-1].strip() if len(text) > 1 and text[0] == text[-1] == "'" else text
 
 
-def _common_unit(others: list[str], plain: int) -> str:
+def _common_unit(others: Any) -> str:
     """The currency, per cent sign or unit that most of the different cells carry."""
-    sample = [text for text in others[:200] if text.lower() not in _KINDS]
+    sample = [text for text in map(_cleaned, others[:200].to_pylist()) if text.lower() not in _KINDS]
     found = (_WITH_UNIT.fullmatch(text[:50]) for text in sample)
     units = Counter((each[1] or each[3]).strip() for each in found if each and is_number(each[2]))
     unit, count = (units.most_common(1) or [("", 0)])[0]
-    return unit if 2 * count >= len(sample) and len(others) > plain else ""
+    return unit if 2 * count >= len(sample) else ""
 
 
 def find_field(name: str, fields: Sequence[Field]) -> Field:
