@@ -1,6 +1,7 @@
 """Bytes into text."""
 
 import re
+
 import chardet
 
 from perceptron.core.errors import InputError
@@ -24,10 +25,12 @@ def find_encoding(content: bytes, likely: str = "auto") -> str:
 
 def _sample(content: bytes) -> bytes:
     """The different words near the first accent. A table's numbers and repeats would drown them."""
-    if content.isascii() or b"\0" in content[:_SAMPLE]:  # UTF-16 has no words of single bytes.
-        return content[:_SAMPLE]
+    if content.isascii() or b"\0" in content[:1000]:  # UTF-16 has no words of single bytes.
+        return content[:1000]
     start = max(next(re.finditer(rb"[\x80-\xff]", content)).start() - _SAMPLE // 2, 0)
-    return b" ".join(dict.fromkeys(re.findall(rb"[A-Za-z\x80-\xff]+", content[start : start + _SAMPLE])))
+    return b" ".join(
+        dict.fromkeys(re.findall(rb"[A-Za-z\x80-\xff]+", content[start : start + _SAMPLE]))
+    )
 
 
 def decode(content: bytes, encoding: str = "") -> str:

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from perceptron.core.arrays import Floats, Ints
+from perceptron.core.threads import by_rows
 from perceptron.learners.compiling import compiled, inner
-from perceptron.learners.threads import by_rows
 from perceptron.learners.tiles import CACHE_LINE, prefetch
 
 _VALUES_AHEAD = 256

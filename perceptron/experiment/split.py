@@ -13,9 +13,9 @@ from perceptron.core.numbers import LARGEST_NUMBER
 from perceptron.core.progress import Progress
 from perceptron.core.random import Random
 from perceptron.core.settings import Settings
+from perceptron.core.threads import in_parallel
 from perceptron.experiment.scaling import Scaling, expanded, expanded_names, fit_scaling
 from perceptron.learners.task import Examples, Task, frozen, starting_weights
-from perceptron.learners.threads import in_parallel
 
 MAX_EXPANDED_INPUTS = 2500
 # Separate random streams, so that changing one setting never moves what another draws.

@@ -8,13 +8,13 @@ import numpy as np
 
 from perceptron.core.arrays import Flags, Floats, Ints
 from perceptron.core.caching import cached_property
+from perceptron.core.threads import in_parallel
 from perceptron.learners.argmax import ArgmaxModel, best_class
 from perceptron.learners.compiling import compiled, inner
 from perceptron.learners.epochs import Epochs, Figures, Fit, PairFigures, Past, Trainer
 from perceptron.learners.model import Model, Weights
 from perceptron.learners.sums import class_leads, sums
 from perceptron.learners.task import Examples, Task
-from perceptron.learners.threads import in_parallel
 
 _SUMS_A_BLOCK = 200_000  # so that they stay in the processor's cache
 _SUMS_A_CALL = 4 * 10**6

@@ -12,12 +12,12 @@ import numpy as np
 
 from perceptron.core.arrays import Flags, Floats, Ints
 from perceptron.core.random import Random
+from perceptron.core.threads import by_rows
 from perceptron.learners.argmax import best_class
 from perceptron.learners.compiling import compiled, in_any_order, inner
 from perceptron.learners.epochs import Epochs, Figures, Past, Trainer
 from perceptron.learners.model import Model, Weights
 from perceptron.learners.task import Examples, Task, frozen
-from perceptron.learners.threads import by_rows
 from perceptron.learners.visits import END, Visits, first_row, next_row, plan_visits
 
 _PRODUCTS_A_CALL = 3 * 10**8

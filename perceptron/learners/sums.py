@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 
 from perceptron.core.arrays import Floats, Ints
+from perceptron.core.threads import by_rows
 from perceptron.learners.compiling import compiled, in_any_order, inner
 from perceptron.learners.gil import regain_gil, release_gil_if_long
 from perceptron.learners.task import frozen
-from perceptron.learners.threads import by_rows
 from perceptron.learners.tiles import SQUARE, TILE, aligned_empty, tile_sums, transpose_square
 
 

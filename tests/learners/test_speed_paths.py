@@ -11,10 +11,11 @@ import pytest
 from sklearn.linear_model import Perceptron
 
 from perceptron import Settings, run
+from perceptron.core import threads
 from perceptron.core.dataset import Column, Dataset
 from perceptron.core.progress import Progress
 from perceptron.experiment.split import split_rows
-from perceptron.learners import linear, threads
+from perceptron.learners import linear
 from perceptron.learners.fitting import begin, fit
 
 

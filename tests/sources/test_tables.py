@@ -198,6 +198,8 @@ def test_tiny_tables(text):
         ("cp1257", ("beržas", "ąžuolas")),
         ("cp1257", ("kriaušė", "obuolys")),
         ("cp1252", ("Birne", "grüner Apfel")),
+        ("cp1252", ("poire mûre", "pêche")),
+        ("cp1252", ("año", "mes")),
         ("cp1250", ("gruszka", "jabłko")),
         ("cp1251", ("груша", "яблоко")),
     ],
@@ -208,6 +210,12 @@ def test_encodings(encoding, names):
         assert read(text.encode(each)).dataset.classes == names
     assert "If letters look wrong" in notes(text.encode(encoding))
     assert read(text.encode(encoding), encoding=encoding).dataset.classes == names
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1257"])
+def test_the_first_accent_may_come_late(encoding):
+    text = labelled(*["obuolys"] * 50_000, "kriaušė")
+    assert read(text.encode(encoding)).dataset.classes == ("kriaušė", "obuolys")
 
 
 def test_labels_that_differ_only_in_unicode_form_are_one_class():

@@ -14,6 +14,7 @@ from perceptron.core.arrays import Ints
 from perceptron.core.errors import InputError, quoted
 from perceptron.core.numbers import is_number
 from perceptron.core.table_options import SEPARATORS
+from perceptron.core.threads import in_parallel
 from perceptron.sources.tables.cells import Cells, Grid, Record, check_extent, matching
 
 COMMENT = re.compile(r"\s*(#(?![A-Z/0]{3,}[!?]|N/A)|%|//)")  # but not Excel's #N/A or #DIV/0!
@@ -157,16 +158,19 @@ def _split(text: str, dialect: Dialect, record: Record) -> tuple[list[Cells], In
     rows = [_evened(_split_line(row, dialect.separator), dialect) for row in uneven.values()]
     widths = np.full(len(is_uneven), dialect.width)
     widths[is_uneven] = list(map(len, rows))
-    places, columns = is_uneven.argsort(kind="stable").argsort(), []
-    for place in range(dialect.width):
+    places = is_uneven.argsort(kind="stable").argsort() if rows else slice(None)
+
+    def column(place: int) -> Cells:
         added = [pa.array([row[place] if place < len(row) else "" for row in rows])] if rows else []
-        encoded = pa.concat_arrays(chunks.pop(0).chunks + added).dictionary_encode()
-        small = np.min_scalar_type(len(encoded.dictionary))
-        columns.append(
-            Cells(encoded.dictionary, np.from_dlpack(encoded.indices).astype(small)[places])
+        encoded, chunks[place] = (
+            pa.concat_arrays(chunks[place].chunks + added).dictionary_encode(),
+            None,
         )
+        small = np.min_scalar_type(len(encoded.dictionary))
         record.progress.advance(0.4 / dialect.width)
-    return columns, widths
+        return Cells(encoded.dictionary, np.from_dlpack(encoded.indices).astype(small)[places])
+
+    return in_parallel(column, range(dialect.width), 100 * len(widths)), widths
 
 
 def _evened(cells: list[str], dialect: Dialect) -> list[str]:

@@ -13,6 +13,7 @@ from perceptron.core.formatting import counted
 from perceptron.core.names import class_order, folded
 from perceptron.core.numbers import LARGEST_NUMBER, spell
 from perceptron.core.progress import Progress
+from perceptron.core.threads import in_parallel
 from perceptron.sources.tables.cells import Record, on_lines
 from perceptron.sources.tables.fields import NA, NIL, NUMBER, WORD, Field
 from perceptron.sources.tables.roles import has_many_words
@@ -148,14 +149,15 @@ def to_inputs(features: Sequence[Feature], rows: int, progress: Progress) -> Flo
         )
     check_size(rows, sum(widths))
     progress.expect(nbytes=8 * rows * (sum(widths) + 4))
-    x = np.empty((rows, sum(widths)))
-    # A block of rows at a time stays in the processor's cache while its columns are written.
-    for top in range(0, rows, 4096):
-        for (column, values, codes), width, end in zip(
-            features, widths, np.cumsum(widths), strict=True
-        ):
-            cells = values[codes[top : top + 4096], None]
-            x[top : top + 4096, end - width : end] = (
-                cells == np.arange(width) if column.categories else cells
-            )
+    x, block = np.empty((rows, sum(widths))), 2**20 // (sum(widths) + 16)
+
+    def fill(top: int) -> None:
+        """A block of rows at a time stays in the processor's cache while it is turned upright."""
+        inputs = []
+        for column, values, codes in features:
+            cells = values.take(codes[top : top + block])
+            inputs += [cells == i for i in range(len(column.categories))] or [cells]
+        x[top : top + block] = np.array(inputs).T
+
+    in_parallel(fill, range(0, rows, block), 10 * block * x.shape[1])
     return x

@@ -113,7 +113,7 @@ class Field:
 
 
 def read_field(number: int, cells: Cells, notation: Notation) -> Field:
-    """Arrow tells plain numbers and long words, so that only the rest cost a Python call each."""
+    """Arrow tells most cells apart, so that only the unclear ones cost a Python call each."""
     texts = pc.utf8_trim_whitespace(cells.texts)
     marked = Notation("comma" if notation.decimal == "comma" else "point")
     known = _KINDS | {each.lower(): BLANK for each in notation.missing} | {"": EMPTY}
@@ -124,7 +124,9 @@ def read_field(number: int, cells: Cells, notation: Notation) -> Field:
     kinds = np.append(np.where(plain, NUMBER, WORD), np.full(len(cells.typed), NUMBER))
     others, codes = where(texts, ~plain), np.flatnonzero(~plain)
     unit = _common_unit(others) if 2 * len(others) > len(numbers) else ""
-    unclear = matching(others, rf"(?i)^\PL*(\d|inf)|^\s*(\S\s*){{0,{min(max(map(len, known)) + 2, 999)}}}$")
+    # A word that starts unlike a number, and is longer than any mark for a gap, is just a word.
+    longest = min(max(map(len, known)) + 2, 999)
+    unclear = matching(others, rf"(?i)^[^a-z]*(\d|inf)|^(\S\s*){{0,{longest}}}$")
     for code, cell in zip(codes[unclear].tolist(), where(others, unclear).to_pylist(), strict=True):
         text = _cleaned(cell)
         kinds[code], bare = known.get(text.lower(), WORD), text.replace(unit, "").strip()
@@ -143,7 +145,9 @@ def _cleaned(text: str) -> str:
 
 def _common_unit(others: Any) -> str:
     """The currency, per cent sign or unit that most of the different cells carry."""
-    sample = [text for text in map(_cleaned, others[:200].to_pylist()) if text.lower() not in _KINDS]
+    sample = [
+        text for text in map(_cleaned, others[:200].to_pylist()) if text.lower() not in _KINDS
+    ]
     found = (_WITH_UNIT.fullmatch(text[:50]) for text in sample)
     units = Counter((each[1] or each[3]).strip() for each in found if each and is_number(each[2]))
     unit, count = (units.most_common(1) or [("", 0)])[0]

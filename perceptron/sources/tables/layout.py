@@ -14,6 +14,7 @@ from perceptron.core.dataset import MAX_ROWS, Notation, check_size
 from perceptron.core.errors import InputError, quoted
 from perceptron.core.formatting import counted
 from perceptron.core.numbers import AmbiguousNumberError, find_decimal
+from perceptron.core.threads import in_parallel
 from perceptron.sources.tables.cells import Cells, Grid, Record, check_extent, matching
 from perceptron.sources.tables.delimited import COMMENT
 from perceptron.sources.tables.fields import EMPTY, NUMBER, WORD, Cell, Field, read_field
@@ -79,11 +80,16 @@ def read_layout(
     grid = read_grid(source, record, usual.encoding) if is_file else _grid_of(source)
     if record.options.decimal == "auto":
         record.settle(decimal=_decimal_mark(grid, record.options.separator, usual.decimal))
+    different = sum(len(cells.texts) for cells in grid.columns)
     record.progress.expect(
-        nbytes=sum(50 * len(cells.texts) + 2 * cells.codes.nbytes for cells in grid.columns)
+        nbytes=50 * different + 2 * sum(each.codes.nbytes for each in grid.columns)
     )
     notation = Notation(record.options.decimal, record.options.missing)
-    fields = [read_field(i, cells, notation) for i, cells in enumerate(grid.columns, 1)]
+    fields = in_parallel(
+        lambda i: read_field(i + 1, grid.columns[i], notation),
+        range(len(grid.columns)),
+        400 * different / len(grid.columns),
+    )
     layout = Layout(fields, grid.lines, grid.widths)
     record.progress.advance(0.1)
     if not is_file:
