@@ -218,6 +218,13 @@ def test_the_first_accent_may_come_late(encoding):
     assert read(text.encode(encoding)).dataset.classes == ("kriaušė", "obuolys")
 
 
+def test_a_title_may_have_several_lines():
+    table = "a,b,c,kind\n" + "".join(f"{i}.5,2.{i},3.{i},{'xy'[i % 2]}\n" for i in range(9))
+    titled = read('About:,"Our orchard\n\nin 1996"\n' + table)
+    assert titled.dataset.fingerprint == read(table).dataset.fingerprint
+    assert titled.lines[0] == 5
+
+
 def test_labels_that_differ_only_in_unicode_form_are_one_class():
     apart = unicodedata.normalize("NFD", "beržas")
     assert read(labelled("beržas", "beržas", apart, "uosis")).dataset.classes == ("beržas", "uosis")

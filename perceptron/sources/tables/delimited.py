@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from perceptron.core.arrays import Ints
+from perceptron.core.arrays import Flags, Ints
 from perceptron.core.errors import InputError, quoted
 from perceptron.core.numbers import is_number
 from perceptron.core.table_options import SEPARATORS
@@ -46,18 +46,28 @@ def read_delimited(text: str, record: Record) -> Grid:
     columns, widths = _split(_tidy(text, dialect.separator), dialect, record)
     spans = np.ones(len(widths), np.int64)  # how many lines each row takes
     if len(spans) < line_count:
-        stray = np.zeros(len(spans), bool)
         for texts, codes, _ in columns:
             spans += np.from_dlpack(pc.count_substring(texts, "\n")).astype(int)[codes]
-            # A cell that holds whole rows comes from a stray quote.
-            rows = rf"\n(.*\{SEPARATORS[dialect.separator]}){{{min(dialect.width - 1, 5)}}}"
-            stray |= (matching(texts, rows) | (matching(texts, r"\n.") & (len(columns) == 1)))[
-                codes
-            ]
-        if (stray := stray | (spans > 1) & (widths != dialect.width)).any():
-            line = 1 + spans[: stray.argmax()].sum()
-            raise InputError(f'Line {line} opens a quote (") and does not close it. Remove it.')
-    return Grid(columns, 1 + spans.cumsum() - spans, widths)
+    grid = Grid(columns, 1 + spans.cumsum() - spans, widths)
+    if (spans > 1).any():
+        _check_quotes(grid, spans > 1, dialect)
+    return grid
+
+
+def _check_quotes(grid: Grid, several_lines: Flags, dialect: Dialect) -> None:
+    """A stray quote makes one cell of whole rows, or leaves a row of the table too short."""
+    fitting = grid.widths == dialect.width
+    stray = several_lines & ~fitting & (fitting.cumsum() > 0)  # A title may be of any shape.
+    a_row = (
+        rf"\n(.*\{SEPARATORS[dialect.separator]}){{{min(dialect.width - 1, 5)}}}"
+        if dialect.width > 1
+        else r"\n."
+    )
+    for texts, codes, _ in grid.columns:
+        stray |= matching(texts, a_row)[codes]
+    if stray.any():
+        line = grid.lines[stray.argmax()]
+        raise InputError(f'Line {line} opens a quote (") and does not close it. Remove it.')
 
 
 def _find_dialect(text: str, separator: str) -> Dialect:
@@ -66,9 +76,8 @@ def _find_dialect(text: str, separator: str) -> Dialect:
     if any(line.count('"') % 2 for line in head.split("\n", 200)[:200]):  # cells of several lines
         head = _QUOTED.sub(lambda cell: cell[0].replace("\n", " "), head)
     lines = [line for line in head.split("\n", 2000)[:2000] if line.strip()]
-    lines = (
-        lines[:-1] if len(text) > 500_000 and len(lines) > 1 else lines
-    )  # The last is cut short.
+    if len(text) > len(head) and len(lines) > 1:
+        del lines[-1]  # It is cut short.
     lines = ([line for line in lines if not COMMENT.match(line)] or lines)[:100]
     if not lines:
         raise InputError("The file is empty. Give a table with one row for each example.")
@@ -107,9 +116,8 @@ def _tidy(text: str, separator: str) -> str:
             text = text.replace("  ", " ")
         return text.replace(" \n", "\n").replace("\n ", "\n").strip(" ")
     padded = '"' in text and ' "' in text
-    return (
-        re.sub(rf'([\n{SEPARATORS[separator]}]) +"', r'\1"', text.lstrip(" ")) if padded else text
-    )
+    mark = SEPARATORS[separator]
+    return re.sub(rf'([\n{mark}]) +"', r'\1"', text.lstrip(" ")) if padded else text
 
 
 def _split_line(line: str, separator: str) -> list[str]:

@@ -259,9 +259,8 @@ def _totals(layout: Layout, record: Record) -> tuple[Any, str]:
         if row not in found and all(field.cell(row).text for field in ends):
             break
     only_names = set(found.values()) <= {"max", "min"}  # Max is a name too
-    return [] if only_names else sorted(
-        found
-    ), "a total or other summary (set totals to change this)"
+    totals = [] if only_names else sorted(found)
+    return totals, "a total or other summary (set totals to change this)"
 
 
 def _remarks(layout: Layout, _: Record) -> tuple[Any, str]:

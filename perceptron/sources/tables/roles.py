@@ -156,10 +156,8 @@ def why_an_id(field: Field, columns: Sequence[Field]) -> str:
     if _ID.fullmatch(field.key) and (field.is_whole or not field.is_numeric):
         return "its name says that it is an id"
     if not field.is_numeric or has_many_words(field):
-        if (
-            np.mean([bool(re.match(_DATE, field.text(code))) for code in field.held(NIL)[:50]])
-            > 0.8
-        ):
+        dated = [bool(re.match(_DATE, field.text(code))) for code in field.held(NIL)[:50]]
+        if np.mean(dated) > 0.8:
             return "it holds dates or times"
         different, rows = len(field.held(WORD)), sum(field.tally[WORD:])
         seldom = different > max(20, rows / 2) or different == rows >= (4 if at_an_end else 8)

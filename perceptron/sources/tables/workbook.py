@@ -64,16 +64,14 @@ def read_workbook(content: bytes, record: Record) -> Grid | str:
 
 def _column(cells: Any) -> Cells:
     places: dict[float | str, int] = {}
-    values = (
-        float(cell)
-        if type(cell) in (int, float)
-        else str(cell).upper()
-        if type(cell) is bool
-        else str(cell)
-        for cell in cells
-    )
-    codes = np.array([places.setdefault(value, len(places)) for value in values])
+    codes = np.array([places.setdefault(_value(cell), len(places)) for cell in cells])
     return Cells.of(list(places), codes)
+
+
+def _value(cell: object) -> float | str:
+    if isinstance(cell, bool):
+        return str(cell).upper()
+    return float(cell) if isinstance(cell, int | float) else str(cell)
 
 
 def _inspect(content: bytes, record: Record) -> list[list[Range]] | None:
