@@ -17,7 +17,7 @@ from perceptron.experiment.memory import expected_bytes
 from perceptron.experiment.metrics import Score
 from perceptron.experiment.run import run
 from perceptron.experiment.split import split_rows, trainable_classes
-from perceptron.learners.fitting import fit
+from perceptron.learners.fitting import fit_model
 from perceptron.learners.linear import Knobs
 from perceptron.learners.multiclass import class_pairs
 from perceptron.learners.task import Task
@@ -144,7 +144,7 @@ def pair_accuracies(
 def _pair_accuracy(task: Task, plus: int, minus: int, progress: Progress) -> float:
     pair, test = task.pair(plus, minus, progress), task.pairs_test_rows(plus, minus)
     scored = test if len(test.y) else pair.train
-    return scored.count_right(fit(pair).model.predict(scored.x)) / len(scored.y)
+    return scored.count_right(fit_model(pair).predict(scored.x)) / len(scored.y)
 
 
 def with_many_classes(data: Dataset, settings: Settings) -> Settings:

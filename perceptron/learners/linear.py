@@ -10,11 +10,26 @@ import numpy as np
 from perceptron.core.arrays import Flags, Floats, Ints
 from perceptron.core.settings import Settings
 from perceptron.learners.compiling import compiled, inner
-from perceptron.learners.epochs import Epochs, Figures, Past, Pocketed, Trainer, idle_epochs
+from perceptron.learners.epochs import (
+    FIRST_CALL_EPOCHS,
+    Epochs,
+    Figures,
+    Past,
+    Pocketed,
+    Trainer,
+    idle_epochs,
+)
 from perceptron.learners.gil import regain_gil, release_gil_if_long
 from perceptron.learners.model import Model, Weights
 from perceptron.learners.pocket import NO_POCKET, empty_pocket
-from perceptron.learners.records import WRONG_ROWS, Records, end_epoch, judge_epoch, note_step
+from perceptron.learners.records import (
+    WRONG_ROWS,
+    Records,
+    end_epoch,
+    judge_epoch,
+    may_stop,
+    note_step,
+)
 from perceptron.learners.sums import (
     correct,
     is_right,
@@ -182,10 +197,15 @@ class LinearTrainer(Trainer):
         # A small run takes a single call, because its loop also counts the rows that are wrong.
         self.minds_patience = pocket or (task.pocket_allowed and x.size <= _SMALL_TABLE)
         at_zero = self.knobs.output_at_zero
+        tally = (
+            open_tally(x, self.targets, at_zero, task.largest, pocket)
+            if self.minds_patience
+            else NO_TALLY
+        )
         self.records = Records(
             self.knobs.bias_input,
             np.zeros(len(self.w) if self.averaged else 0),
-            open_tally(x, self.targets, at_zero, task.largest) if self.minds_patience else NO_TALLY,
+            tally,
             empty_pocket(len(self.w)) if pocket else NO_POCKET,
             np.array([task.settings.patience, len(x) + 1, 0]),
         )
@@ -204,6 +224,18 @@ class LinearTrainer(Trainer):
         counts = records.counts[:done, :WRONG_ROWS]
         idle, self.updates = idle_epochs(counts, self.updates), int(counts[-1, UPDATES])
         return LinearEpochs(self, records, counts, idle)
+
+    def model_alone(self) -> "LinearModel | None":
+        """The loop fills the pocket and minds patience by itself."""
+        records, left = self.records, self.task.settings.max_epochs + 1
+        if not (len(records.pocket) and self.rule.mistake_driven) or self.task.settings.max_updates:
+            return None
+        while left and not may_stop(records.waiting):
+            epochs = min(left, self.epochs_at_once, FIRST_CALL_EPOCHS)
+            exact = self.rule.exact_between(self.task, self.w, epochs)
+            left -= self._learn(records.with_room(epochs, len(self.w)), exact)
+            self.task.progress.advance()
+        return LinearModel(records.pocket[: len(self.w)], self.knobs.output_at_zero)
 
     def resume(self, past: Past) -> None:
         [mean] = past.weights.outputs

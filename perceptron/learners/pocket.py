@@ -10,10 +10,8 @@ from perceptron.core.arrays import Floats
 from perceptron.learners.compiling import inner
 from perceptron.learners.tally import Tally, count_wrong
 
-WRONG, UPDATE = (
-    -2,
-    -1,
-)  # After the weights: how many rows they get wrong, and their update's number.
+# After the weights: how many rows they get wrong, and their update's number.
+WRONG, UPDATE = -2, -1
 NO_POCKET = np.empty(0)
 
 

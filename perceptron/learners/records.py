@@ -7,7 +7,7 @@ import numpy as np
 from perceptron.core.arrays import Floats, Ints
 from perceptron.learners.compiling import inner
 from perceptron.learners.pocket import NO_POCKET, UPDATE, WRONG, offer
-from perceptron.learners.tally import NO_TALLY, Tally, count_wrong
+from perceptron.learners.tally import NO_TALLY, Tally, bring_forward, count_wrong, take_weights
 from perceptron.learners.visits import STEPS, UPDATES, Visits
 
 WRONG_ROWS = 2  # in `counts`, after STEPS and UPDATES
@@ -60,9 +60,14 @@ def note_step(
     if len(records.trace):
         entry = records.trace[steps_before - records.first_traced]
         entry[0], entry[1], entry[2] = row, total, step
-    if step != 0 and len(records.lag):
+    if step == 0:
+        return
+    if len(records.lag):
         add_row(records.lag, steps_before * step, x[row], records.bias_input)
-    if step != 0 and len(records.pocket):
+    if len(records.tally.tiles):
+        take_weights(records.tally, w)
+    if len(records.pocket):
+        bring_forward(records.tally, row)
         offer(records.pocket, records.tally, x, w, visits.counts[UPDATES] + 1)
 
 
@@ -86,17 +91,24 @@ def end_epoch(records: Records, visits: Visits, epoch: int, w: Floats) -> None:
 @inner
 def judge_epoch(records: Records, visits: Visits, epoch: int, x: Floats, w: Floats) -> bool:
     """Notes the pocket and the rows that are wrong. Says whether the driver may want to stop."""
+    if not len(records.tally.tiles):
+        return False
+    take_weights(records.tally, records.weights[epoch])
+    wrong = count_wrong(records.tally, x, records.weights[epoch], np.inf)
+    take_weights(records.tally, w)
     if len(records.pocket) and not visits.counts[STEPS]:
         offer(records.pocket, records.tally, x, w, 0)
     for i in range(len(records.pocket)):
         records.pockets[epoch, i] = records.pocket[i]
-    if not len(records.tally.tiles):
-        return False
-    wrong = count_wrong(records.tally, x, records.weights[epoch], np.inf)
     records.counts[epoch, WRONG_ROWS] = wrong
     waiting = records.waiting
-    if wrong < waiting[_FEWEST]:
-        waiting[_FEWEST], waiting[_WAITED] = wrong, 0
-        return wrong == 0
-    waiting[_WAITED] += 1
-    return waiting[_WAITED] == waiting[_PATIENCE]  # type: ignore[no-any-return]
+    waiting[_WAITED] = 0 if wrong < waiting[_FEWEST] else waiting[_WAITED] + 1
+    waiting[_FEWEST] = min(wrong, waiting[_FEWEST])
+    return may_stop(waiting)
+
+
+@inner
+def may_stop(waiting: Ints) -> bool:
+    """Just now every row has come right, or patience has run out."""
+    perfect = waiting[_FEWEST] == 0 and waiting[_WAITED] == 0
+    return perfect or 0 < waiting[_PATIENCE] == waiting[_WAITED]  # type: ignore[no-any-return]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptron.core.arrays import Floats, Singles
+from perceptron.core.arrays import Floats, Ints, Singles
 from perceptron.learners.compiling import compiled, in_any_order, inner
 from perceptron.learners.gil import regain_gil, release_gil_if_long
 from perceptron.learners.sums import is_right, load_tile, rough_sum, weighted_sum
@@ -23,55 +23,95 @@ from perceptron.learners.tiles import (
 from perceptron.learners.visits import END, Visits, skip_to
 
 _SAFE_IN_FLOAT32 = 1e15
+_DOUBT, _BROUGHT_FORWARD = -1, -1
 
 
 class Tally(NamedTuple):
-    tiles: Singles  # target * (inputs, 1) of every row
-    room: Singles  # for one tile's sums, and then for the weights
+    tiles: Singles  # target * (inputs, 1) of every row, in the order of training
+    hard_first: Singles  # the same, as `bring_forward` has reordered them
+    rows: Ints  # at each place of `hard_first`; and last, how many have been brought forward
+    places: Ints  # of each row there
+    room: Singles  # one tile's sums, the weights, and last how far off a sum with them can be
     output_at_zero: float
     largest: float
 
 
-NO_TALLY = Tally(np.empty((0, 0, 0), np.float32), np.empty(0, np.float32), 0.0, 0.0)
+def open_tally(
+    x: Floats, targets: Floats, output_at_zero: float, largest: float, reorders: bool
+) -> Tally:
+    copies = aligned_empty((1 + reorders, -(-len(x) // TILE), x.shape[1] + 1, TILE), np.float32)
+    rows, places = np.empty((2, len(x) + 1), np.int64)
+    _fill(x, targets, copies, rows, places)
+    room = np.empty(TILE + x.shape[1] + 2, np.float32)
+    return Tally(copies[0], copies[-1], rows, places, room, output_at_zero, max(largest, 1.0))
 
 
-def open_tally(x: Floats, targets: Floats, output_at_zero: float, largest: float) -> Tally:
-    tiles = aligned_empty((-(-len(x) // TILE), x.shape[1] + 1, TILE), np.float32)
-    _fill(x, targets, tiles)
-    room = np.empty(TILE + x.shape[1] + 1, np.float32)
-    return Tally(tiles, room, output_at_zero, max(largest, 1.0))
+_NO_TILES, _NO_ROWS = np.empty((0, 0, 0), np.float32), np.empty(0, np.int64)
+NO_TALLY = Tally(_NO_TILES, _NO_TILES, _NO_ROWS, _NO_ROWS, np.empty(0, np.float32), 0.0, 0.0)
 
 
 @compiled(nogil=False)
-def _fill(x: Floats, targets: Floats, tiles: Singles) -> None:
+def _fill(x: Floats, targets: Floats, copies: Singles, rows: Ints, places: Ints) -> None:
     released = release_gil_if_long(8 * x.size)
-    for place in range(len(tiles)):
-        tile, signs = tiles[place], targets[place * TILE :]
-        rows = load_tile(x, place * TILE, tile)
+    for place in range(copies.shape[1]):
+        tile, signs = copies[0, place], targets[place * TILE :]
+        present = load_tile(x, place * TILE, tile)
         for i in range(len(tile)):
-            values = tile[i]
-            for row in range(rows):
+            values, copy = tile[i], copies[-1, place, i]
+            for row in range(present):
                 values[row] *= signs[row]
+            for row in range(TILE):
+                copy[row] = values[row]
+    for row in range(len(x)):
+        rows[row] = places[row] = row
+    rows[_BROUGHT_FORWARD] = 0
     regain_gil(released)
+
+
+@in_any_order
+def take_weights(tally: Tally, w: Floats) -> None:
+    """Rounds them, for the rough sums from now on."""
+    rounded, size = tally.room[TILE:], 1 / _SAFE_IN_FLOAT32
+    for i in range(len(w)):
+        rounded[i] = w[i]
+        size += abs(w[i])
+    safe = size < _SAFE_IN_FLOAT32 and tally.largest < _SAFE_IN_FLOAT32
+    tally.room[_DOUBT] = (len(w) + 3) * 2.0**-23 * size * tally.largest if safe else np.inf
+
+
+@inner
+def bring_forward(tally: Tally, row: int) -> None:
+    """A row that has caused an update is likely to be wrong again, so it is counted early."""
+    place, front = tally.places[row], tally.rows[_BROUGHT_FORWARD]
+    if place < front:
+        return
+    other = tally.rows[front]
+    tally.rows[front], tally.rows[place], tally.rows[_BROUGHT_FORWARD] = row, other, front + 1
+    tally.places[row], tally.places[other] = front, place
+    here = tally.hard_first[place // TILE, :, place % TILE]
+    there = tally.hard_first[front // TILE, :, front % TILE]
+    for i in range(len(here)):
+        here[i], there[i] = there[i], here[i]
 
 
 @inner
 def count_wrong(tally: Tally, x: Floats, w: Floats, enough: float) -> int:
-    """It stops counting once it has found `enough`."""
-    leads, rounded = tally.room[:TILE], tally.room[TILE:]
-    doubt, wrong = _round(w, rounded, tally.largest), 0
+    """`w` must have been taken. It stops counting once it has found `enough`."""
+    leads, rounded, doubt = tally.room[:TILE], tally.room[TILE:_DOUBT], tally.room[_DOUBT]
+    wrong = 0
     for place in range(len(tally.tiles)):
-        tile, rows = tally.tiles[place], x[place * TILE : (place + 1) * TILE]
+        tile, first = tally.hard_first[place], place * TILE
         tile_sums(tile, rounded, leads)
         # Each of these is a set of the tile's rows, a bit for each.
-        present = -1 if len(rows) == TILE else ~(-1 << len(rows))
+        present = -1 if len(x) - first >= TILE else ~(-1 << len(x) - first)
         not_right = present & ~rows_above(leads, doubt)
         doubtful = not_right & rows_above(leads, -doubt) if doubt < np.inf else present
         wrong += count_bits(not_right & ~doubtful)
         while doubtful and wrong < enough:
-            row = lowest_bit(doubtful)
-            wrong += not is_right(weighted_sum(rows[row], w), tile[-1, row], tally.output_at_zero)
-            doubtful ^= 1 << row
+            bit = lowest_bit(doubtful)
+            total = weighted_sum(x[tally.rows[first + bit]], w)
+            wrong += not is_right(total, tile[-1, bit], tally.output_at_zero)
+            doubtful ^= 1 << bit
         if wrong >= enough:
             break
     return wrong
@@ -88,8 +128,8 @@ def skip_right_rows(
         while row < len(x) and targets[row] * rough_sum(x[row], w) > lead:
             row += 1
         return skip_to(visits, row)
-    leads, rounded = tally.room[:TILE], tally.room[TILE:]
-    limit = _round(w, rounded, tally.largest) + lead * (1 + 2.0**-22)  # It too will be rounded.
+    leads, rounded = tally.room[:TILE], tally.room[TILE:_DOUBT]
+    limit = tally.room[_DOUBT] + lead * (1 + 2.0**-22)  # It too will be rounded.
     ahead = -1 << row % TILE
     for place in range(row // TILE, len(tally.tiles)):
         tile_sums(tally.tiles[place], rounded, leads)
@@ -98,14 +138,3 @@ def skip_right_rows(
             return skip_to(visits, place * TILE + lowest_bit(found))
         ahead = -1
     return skip_to(visits, visits.rows)
-
-
-@in_any_order
-def _round(w: Floats, rounded: Singles, largest: float) -> np.float32:
-    """Returns how far a sum in single precision can be from the exact one."""
-    size = 1 / _SAFE_IN_FLOAT32
-    for i in range(len(w)):
-        rounded[i] = w[i]
-        size += abs(w[i])
-    safe = size < _SAFE_IN_FLOAT32 and largest < _SAFE_IN_FLOAT32
-    return np.float32((len(w) + 3) * 2.0**-23 * size * largest if safe else np.inf)
