@@ -17,10 +17,9 @@ from perceptron.experiment.memory import expected_bytes
 from perceptron.experiment.metrics import Score
 from perceptron.experiment.run import run
 from perceptron.experiment.split import split_rows, trainable_classes
-from perceptron.learners.fitting import fit_model
 from perceptron.learners.linear import Knobs
 from perceptron.learners.multiclass import class_pairs
-from perceptron.learners.task import Task
+from perceptron.learners.pairwise import score_pairs
 from perceptron.sources.generated import generate
 
 SWEEP_ETAS = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0)
@@ -129,22 +128,13 @@ def pair_accuracies(
     largest = np.argsort(np.bincount(problem.train.y))[-2:]
     seconds = check_workload(split_rows(data, only(largest)), len(pairs))
     progress.expect(seconds, expected_bytes(problem))
-    step = progress.part(1 / len(pairs))
-
-    # Where a pair would neither scale, fill in nor order its rows in a way of its own, they can
-    # be taken from one split. That saves about a third of the time.
+    # One split serves all, unless a pair would scale, fill in or order its rows in its own way.
     if settings.scale == "none" and problem.data.complete and settings.order != "by-class":
-        task = problem.task()
-        accuracies = [_pair_accuracy(task, plus, minus, step) for plus, minus in pairs.tolist()]
+        accuracies = score_pairs(problem.task(progress), pairs)
     else:
-        accuracies = [run(data, only(pair), step).score.accuracy for pair in pairs]
-    return PairAccuracies(classes, pairs, np.array(accuracies), problem.scored_on)
-
-
-def _pair_accuracy(task: Task, plus: int, minus: int, progress: Progress) -> float:
-    pair, test = task.pair(plus, minus, progress), task.pairs_test_rows(plus, minus)
-    scored = test if len(test.y) else pair.train
-    return scored.count_right(fit_model(pair).predict(scored.x)) / len(scored.y)
+        step = progress.part(1 / len(pairs))
+        accuracies = np.array([run(data, only(pair), step).score.accuracy for pair in pairs])
+    return PairAccuracies(classes, pairs, accuracies, problem.scored_on)
 
 
 def with_many_classes(data: Dataset, settings: Settings) -> Settings:

@@ -17,7 +17,7 @@ from perceptron.learners.model import Model, Weights
 from perceptron.learners.task import Task
 from perceptron.learners.visits import UPDATES
 
-FIRST_CALL_EPOCHS = 64
+_FIRST_CALL_EPOCHS = 64
 _DIVERGED = 1e12  # times the loss at the start
 
 
@@ -87,10 +87,6 @@ class Trainer(ABC):
     def train(self, epochs: int) -> Epochs:
         """That many more. The very first is epoch 0, in which no row is visited."""
 
-    def model_alone(self) -> Model | None:
-        """What `drive` would keep, if that can be had faster without the history."""
-        return None
-
     def resume(self, past: Past) -> None:
         """Start from there. Only a learner that can learn online has this."""
         raise NotImplementedError
@@ -157,7 +153,7 @@ def drive(trainer: Trainer, task: Task, watch: Watcher | None = None) -> Fit:
         end = min(settings.max_epochs, best_epoch + (settings.patience or settings.max_epochs))
         # Calls grow from small, since a run that finishes early wastes the rest of its last call.
         allowed = settings.max_epochs if trainer.minds_patience else end
-        wanted = min(allowed + 1 - len(records), FIRST_CALL_EPOCHS + 3 * len(records))
+        wanted = min(allowed + 1 - len(records), _FIRST_CALL_EPOCHS + 3 * len(records))
         batch = trainer.train(min(wanted, trainer.epochs_at_once))
         figures = batch.figures()
         losses = np.zeros(len(batch.counts)) if figures.loss is None else figures.loss

@@ -1,7 +1,6 @@
 """From a task to a fitted model: the learner's row, a wrapper if it needs one, and the driver."""
 
 import inspect
-from typing import cast
 
 from perceptron.core.errors import InputError
 from perceptron.core.settings import Settings
@@ -27,16 +26,6 @@ def fit(task: Task, watch: Watcher | None = None) -> Fit:
         return drive(begun, task, watch)
     task.progress.advance(1)
     return Fit(begun, begun.predict(task.train.x), begun.predict(task.test.x))
-
-
-def fit_model(task: Task) -> Model:
-    """For two classes, where nobody reads the history."""
-    begun = begin(task)
-    model = begun.model_alone() if isinstance(begun, Trainer) else begun
-    if model is None:
-        return drive(cast(Trainer, begun), task).model
-    task.progress.advance(1)
-    return model
 
 
 def begin(task: Task) -> Trainer | Model:

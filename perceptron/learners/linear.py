@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,7 +11,6 @@ from perceptron.core.arrays import Flags, Floats, Ints
 from perceptron.core.settings import Settings
 from perceptron.learners.compiling import compiled, inner
 from perceptron.learners.epochs import (
-    FIRST_CALL_EPOCHS,
     Epochs,
     Figures,
     Past,
@@ -27,7 +26,6 @@ from perceptron.learners.records import (
     Records,
     end_epoch,
     judge_epoch,
-    may_stop,
     note_step,
 )
 from perceptron.learners.sums import (
@@ -76,44 +74,51 @@ class Knobs(NamedTuple):
 Step = Callable[[float, float, Floats, Knobs], float]
 
 
+@inner
+def learn(
+    rule: Step,
+    x: Floats,
+    targets: Floats,
+    w: Floats,
+    knobs: Knobs,
+    visits: Visits,
+    records: Records,
+    exact_between: tuple[float, float],
+) -> int:
+    """Trains for as many epochs as the records have room for, or fewer. Says how many."""
+    bias, (low, high) = x.shape[1], exact_between
+    for epoch in range(len(records.weights)):
+        row = first_row(visits)
+        while row != END:
+            total = rough_sum(x[row], w)
+            if low <= targets[row] * total <= high:  # Rounding could matter.
+                total = weighted_sum(x[row], w)
+            step = rule(total, targets[row], x[row], knobs)
+            if step != 0:
+                for i in range(bias):
+                    w[i] += step * x[row, i]
+                w[bias] += step * knobs.bias_input
+            note_step(records, visits, x, row, total, step, w)
+            row = next_row(visits, step != 0)
+            row = skip_right_rows(records.tally, visits, x, targets, row, w, high)
+        end_epoch(records, visits, epoch, w)
+        if judge_epoch(records, visits, epoch, x, w):
+            break
+    return epoch + 1
+
+
 @cache
 def compile_loop(rule: Step) -> Callable[..., int]:
     inner(rule)
 
     @compiled(nogil=False)
-    def learn(
-        x: Floats,
-        targets: Floats,
-        w: Floats,
-        knobs: Knobs,
-        visits: Visits,
-        records: Records,
-        exact_between: tuple[float, float],
-        products: int,
-    ) -> int:
+    def learn_by_rule(arguments: tuple[Any, ...], products: int) -> int:
         released = release_gil_if_long(products)
-        bias, (low, high) = x.shape[1], exact_between
-        for epoch in range(len(records.weights)):
-            row = first_row(visits)
-            while row != END:
-                total = rough_sum(x[row], w)
-                if low <= targets[row] * total <= high:  # Rounding could matter.
-                    total = weighted_sum(x[row], w)
-                step = rule(total, targets[row], x[row], knobs)
-                if step != 0:
-                    for i in range(bias):
-                        w[i] += step * x[row, i]
-                    w[bias] += step * knobs.bias_input
-                note_step(records, visits, x, row, total, step, w)
-                row = next_row(visits, step != 0)
-                row = skip_right_rows(records.tally, visits, x, targets, row, w, high)
-            end_epoch(records, visits, epoch, w)
-            if judge_epoch(records, visits, epoch, x, w):
-                break
+        epochs = learn(rule, *arguments)
         regain_gil(released)
-        return epoch + 1
+        return epochs
 
-    return learn
+    return learn_by_rule
 
 
 class Loss(NamedTuple):
@@ -225,18 +230,6 @@ class LinearTrainer(Trainer):
         idle, self.updates = idle_epochs(counts, self.updates), int(counts[-1, UPDATES])
         return LinearEpochs(self, records, counts, idle)
 
-    def model_alone(self) -> "LinearModel | None":
-        """The loop fills the pocket and minds patience by itself."""
-        records, left = self.records, self.task.settings.max_epochs + 1
-        if not (len(records.pocket) and self.rule.mistake_driven) or self.task.settings.max_updates:
-            return None
-        while left and not may_stop(records.waiting):
-            epochs = min(left, self.epochs_at_once, FIRST_CALL_EPOCHS)
-            exact = self.rule.exact_between(self.task, self.w, epochs)
-            left -= self._learn(records.with_room(epochs, len(self.w)), exact)
-            self.task.progress.advance()
-        return LinearModel(records.pocket[: len(self.w)], self.knobs.output_at_zero)
-
     def resume(self, past: Past) -> None:
         [mean] = past.weights.outputs
         self.w[:] = mean if past.latest is None else past.latest
@@ -255,9 +248,8 @@ class LinearTrainer(Trainer):
         return Trace(start, rows.astype(np.int64), totals, steps)
 
     def _learn(self, records: Records, exact: tuple[float, float]) -> int:
-        learn, x = compile_loop(self.rule.step), self.task.train.x
-        products = self.products * len(records.weights)
-        return learn(x, self.targets, self.w, self.knobs, self.visits, records, exact, products)
+        arguments = self.task.train.x, self.targets, self.w, self.knobs, self.visits, records, exact
+        return compile_loop(self.rule.step)(arguments, self.products * len(records.weights))
 
 
 @dataclass(eq=False)

@@ -104,11 +104,12 @@ def judge_epoch(records: Records, visits: Visits, epoch: int, x: Floats, w: Floa
     waiting = records.waiting
     waiting[_WAITED] = 0 if wrong < waiting[_FEWEST] else waiting[_WAITED] + 1
     waiting[_FEWEST] = min(wrong, waiting[_FEWEST])
-    return may_stop(waiting)
+    perfect = wrong == 0 and waiting[_WAITED] == 0
+    return perfect or 0 < waiting[_PATIENCE] == waiting[_WAITED]  # type: ignore[no-any-return]
 
 
 @inner
-def may_stop(waiting: Ints) -> bool:
-    """Just now every row has come right, or patience has run out."""
-    perfect = waiting[_FEWEST] == 0 and waiting[_WAITED] == 0
-    return perfect or 0 < waiting[_PATIENCE] == waiting[_WAITED]  # type: ignore[no-any-return]
+def start_over(records: Records, rows: int) -> None:
+    for i in range(len(records.pocket)):
+        records.pocket[i] = np.inf
+    records.waiting[_FEWEST], records.waiting[_WAITED] = rows + 1, 0

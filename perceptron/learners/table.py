@@ -31,7 +31,7 @@ class Learner(NamedTuple):
 
 _EPOCHS = ("eta", "max_epochs", "max_updates", "patience", "keep", "order", "scale", "expand")
 _LINEAR = (*_EPOCHS, "init", "weights", "bias", "multiclass")
-_LOOP = "linear:compile_loop"
+_LOOP = "linear:learn"
 
 LEARNERS = {
     "classic": Learner(

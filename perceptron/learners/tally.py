@@ -41,9 +41,10 @@ def open_tally(
 ) -> Tally:
     copies = aligned_empty((1 + reorders, -(-len(x) // TILE), x.shape[1] + 1, TILE), np.float32)
     rows, places = np.empty((2, len(x) + 1), np.int64)
-    _fill(x, targets, copies, rows, places)
     room = np.empty(TILE + x.shape[1] + 2, np.float32)
-    return Tally(copies[0], copies[-1], rows, places, room, output_at_zero, max(largest, 1.0))
+    tally = Tally(copies[0], copies[-1], rows, places, room, output_at_zero, max(largest, 1.0))
+    _fill(tally, x, targets)
+    return tally
 
 
 _NO_TILES, _NO_ROWS = np.empty((0, 0, 0), np.float32), np.empty(0, np.int64)
@@ -51,21 +52,27 @@ NO_TALLY = Tally(_NO_TILES, _NO_TILES, _NO_ROWS, _NO_ROWS, np.empty(0, np.float3
 
 
 @compiled(nogil=False)
-def _fill(x: Floats, targets: Floats, copies: Singles, rows: Ints, places: Ints) -> None:
+def _fill(tally: Tally, x: Floats, targets: Floats) -> None:
     released = release_gil_if_long(8 * x.size)
-    for place in range(copies.shape[1]):
-        tile, signs = copies[0, place], targets[place * TILE :]
-        present = load_tile(x, place * TILE, tile)
+    fill_tally(tally, x, targets)
+    regain_gil(released)
+
+
+@inner
+def fill_tally(tally: Tally, x: Floats, targets: Floats) -> None:
+    """It may have room for more rows."""
+    for first in range(0, len(x), TILE):
+        tile, signs = tally.tiles[first // TILE], targets[first:]
+        present = load_tile(x, first, tile)
         for i in range(len(tile)):
-            values, copy = tile[i], copies[-1, place, i]
+            values, copy = tile[i], tally.hard_first[first // TILE, i]
             for row in range(present):
                 values[row] *= signs[row]
             for row in range(TILE):
                 copy[row] = values[row]
     for row in range(len(x)):
-        rows[row] = places[row] = row
-    rows[_BROUGHT_FORWARD] = 0
-    regain_gil(released)
+        tally.rows[row] = tally.places[row] = row
+    tally.rows[_BROUGHT_FORWARD] = 0
 
 
 @in_any_order
@@ -99,8 +106,8 @@ def count_wrong(tally: Tally, x: Floats, w: Floats, enough: float) -> int:
     """`w` must have been taken. It stops counting once it has found `enough`."""
     leads, rounded, doubt = tally.room[:TILE], tally.room[TILE:_DOUBT], tally.room[_DOUBT]
     wrong = 0
-    for place in range(len(tally.tiles)):
-        tile, first = tally.hard_first[place], place * TILE
+    for first in range(0, len(x), TILE):
+        tile = tally.hard_first[first // TILE]
         tile_sums(tile, rounded, leads)
         # Each of these is a set of the tile's rows, a bit for each.
         present = -1 if len(x) - first >= TILE else ~(-1 << len(x) - first)
@@ -131,10 +138,10 @@ def skip_right_rows(
     leads, rounded = tally.room[:TILE], tally.room[TILE:_DOUBT]
     limit = tally.room[_DOUBT] + lead * (1 + 2.0**-22)  # It too will be rounded.
     ahead = -1 << row % TILE
-    for place in range(row // TILE, len(tally.tiles)):
-        tile_sums(tally.tiles[place], rounded, leads)
+    for first in range(row - row % TILE, len(x), TILE):
+        tile_sums(tally.tiles[first // TILE], rounded, leads)
         found = ahead & ~rows_above(leads, limit)
         if found:
-            return skip_to(visits, place * TILE + lowest_bit(found))
+            return skip_to(visits, first + lowest_bit(found))
         ahead = -1
     return skip_to(visits, visits.rows)

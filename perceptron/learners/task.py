@@ -12,7 +12,7 @@ from perceptron.core.errors import InputError
 from perceptron.core.progress import Progress
 from perceptron.core.random import Random
 from perceptron.core.settings import Settings
-from perceptron.learners.compiling import compiled
+from perceptron.learners.compiling import compiled, inner
 from perceptron.learners.gil import regain_gil, release_gil_if_long
 
 
@@ -95,9 +95,16 @@ def _of_pair(part: Examples, class_rows: list[Ints], plus: int, minus: int) -> E
 
 @compiled(nogil=False)
 def _merge(table: Floats, plus: Ints, minus: Ints, x: Floats, y: Ints) -> None:
+    released = release_gil_if_long(8 * x.size)
+    merge_pair(table, plus, minus, x, y)
+    regain_gil(released)
+
+
+@inner
+def merge_pair(table: Floats, plus: Ints, minus: Ints, x: Floats, y: Ints) -> None:
     """Copies two classes' rows, in the table's order."""
-    released, taken = release_gil_if_long(8 * x.size), 0
-    for place in range(len(y)):
+    taken = 0
+    for place in range(len(plus) + len(minus)):
         next_plus = plus[taken] if taken < len(plus) else len(table)
         next_minus = minus[place - taken] if place - taken < len(minus) else len(table)
         y[place] = next_minus < next_plus
@@ -105,7 +112,6 @@ def _merge(table: Floats, plus: Ints, minus: Ints, x: Floats, y: Ints) -> None:
         values, into = table[min(next_plus, next_minus)], x[place]
         for i in range(len(values)):
             into[i] = values[i]
-    regain_gil(released)
 
 
 def frozen(x: Floats) -> Floats:

@@ -39,6 +39,14 @@ def plan_visits(settings: Settings, rows: int) -> Visits:
 
 
 @inner
+def revisit(visits: Visits, rows: int) -> Visits:
+    """For a new run on so many rows, in a fixed order."""
+    for i in range(len(visits.counts)):
+        visits.counts[i] = 0
+    return Visits(rows, *visits[1:])
+
+
+@inner
 def first_row(visits: Visits) -> int:
     """Epoch 0 visits no row: it stands for the starting weights."""
     counts = visits.counts
