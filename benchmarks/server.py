@@ -87,14 +87,14 @@ def serving(
 
 
 @contextmanager
-def behind_nginx(first: Server, second: Server, location: str = "location / {") -> Iterator[Server]:
+def behind_nginx(first: Server, second: Server, path: str = "/") -> Iterator[Server]:
     """The shipped configuration, on free ports of loopback."""
     port, config = free_port(), (APP_FOLDER / "deploy" / "nginx.conf").read_text()
     for usual, here in {
         "listen 8080;": f"listen 127.0.0.1:{port};",
-        ":8501 ": f":{first.port} ",
-        ":8502 ": f":{second.port} ",
-        "location / {": location,
+        ":8501": f":{first.port}",
+        ":8502": f":{second.port}",
+        "location / {": f"location {path} {{",
     }.items():
         assert usual in config
         config = config.replace(usual, here)

@@ -11,7 +11,7 @@ from perceptron.analysis import studies
 from perceptron.analysis.advice import advise, needs_advice
 from perceptron.analysis.all_learners import shared_by_all, try_all_learners
 from perceptron.analysis.boundaries import map_of
-from perceptron.core.progress import Progress
+from perceptron.core.progress import CancelledError, Progress
 from perceptron.learners.table import LEARNERS
 from perceptron.report.words import best_eta
 
@@ -40,6 +40,39 @@ def test_pairs_from_one_split_equal_their_own_runs(learner, order, split):
         run(iris, replace(settings, classes=(iris.classes[1], other))).score.accuracy
         for other in iris.classes[::2]
     ]
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_pockets_filled_in_one_call_equal_their_own_runs(seed):
+    random = np.random.default_rng(seed)
+    y = random.permutation(np.repeat(range(4), random.choice([2, 30, 64, 150], 4)))
+    x = (random.integers(-3, 4, (len(y), random.choice([1, 3, 9]))) + y[:, None]) / 10
+    data = load((x, y))
+    choices = {
+        "init": ["zeros", "uniform"],
+        "zero": ["positive", "negative", "mistake"],
+        "bias": ["yes", "no"],
+        "order": ["file", "shuffled"],
+        "split": ["halves", "none"],
+        "expand": ["none", "product"],
+        "patience": [0, 1, 10],
+        "max_epochs": [1, 5, 200],
+    }
+    settings = Settings(classes=(), **{name: random.choice(each) for name, each in choices.items()})
+    progress = Progress()
+    found = studies.pair_accuracies(data, settings, None, progress)
+    assert progress.done == pytest.approx(1)
+    assert found.accuracies.tolist() == [
+        run(data, replace(settings, classes=[found.classes[i] for i in pair])).score.accuracy
+        for pair in found.pairs
+    ]
+
+
+def test_a_cancelled_map_gives_no_result(letters):
+    progress = Progress()
+    progress.cancel()
+    with pytest.raises(CancelledError):
+        studies.pair_accuracies(letters, Settings(classes=()), None, progress)
 
 
 @pytest.mark.parametrize("learner", ["classic", "kernel"])

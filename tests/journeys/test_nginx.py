@@ -14,17 +14,16 @@ from perceptron import run
 from perceptron.core.formatting import percent
 from perceptron.sources.tables import read_table
 
+pytestmark = pytest.mark.skipif(not shutil.which("nginx"), reason="nginx is not installed")
+
 
 @pytest.fixture(scope="module")
 def site():
-    if not shutil.which("nginx"):
-        pytest.skip("nginx is not installed")
     flags = ["--server.baseUrlPath", "lab"]
-    location = "location /lab/ { add_header X-Process $upstream_addr;"
     with (
         serving(flags=flags) as first,
         serving(flags=flags) as second,
-        behind_nginx(first, second, location) as front,
+        behind_nginx(first, second, "/lab/") as front,
     ):
         yield f"http://class.localhost:{front.port}/lab"  # a name that the processes do not know
 
@@ -35,27 +34,39 @@ def table(rows, seed):
     return "\n".join(["a,b,c,way", *lines]).encode()
 
 
-def test_visitors_at_one_address_are_spread_and_each_keeps_a_process(site, open_tab):
-    reached = set()
-    for visitor in range(30):
-        tab = open_tab(f"{site}/data")
-        processes = tab.page.evaluate(
-            """() => Promise.all([...Array(12).keys()].map(async (i) =>
-                (await fetch(`_stcore/health?${i}`)).headers.get("X-Process")))"""
+def process_of(tab):
+    return next(c["value"] for c in tab.page.context.cookies() if c["name"] == "perceptron_process")
+
+
+def test_visitors_at_one_address_take_turns_and_each_keeps_a_process(site, open_tab):
+    tabs = [open_tab(f"{site}/data") for _ in range(2)]
+    processes = list(map(process_of, tabs))
+    assert len(set(processes)) == 2
+    for seed, tab in enumerate(tabs):
+        content = table(50_000, seed)  # past nginx's usual limit of 1 MB
+        tab.upload("mine.csv", content)
+        tab.menu("Train")
+        with zipfile.ZipFile(io.BytesIO(tab.download("Download the results pack"))) as pack:
+            found = json.loads(pack.read("model/result.json"))
+            assert f'href="{site}/' in pack.read("report.html").decode()
+        assert found == run(read_table(content, "mine.csv").dataset).to_dict()
+    assert list(map(process_of, tabs)) == processes
+
+
+def test_a_visitor_whose_process_ends_carries_on_with_another(open_tab):
+    with serving() as first, serving() as second, behind_nginx(first, second) as front:
+        tab = open_tab(f"{front.url}data")
+        content = table(100, 0)
+        mine, other = (
+            (first, second) if process_of(tab).endswith(str(first.port)) else (second, first)
         )
-        assert len(set(processes)) == 1
-        if processes[0] not in reached:
-            reached.add(processes[0])
-            content = table(50_000, visitor)  # past nginx's usual limit of 1 MB
-            tab.upload("mine.csv", content)
-            tab.menu("Train")
-            with zipfile.ZipFile(io.BytesIO(tab.download("Download the results pack"))) as pack:
-                found = json.loads(pack.read("model/result.json"))
-                assert f'href="{site}/' in pack.read("report.html").decode()
-            assert found == run(read_table(content, "mine.csv").dataset).to_dict()
-        if len(reached) == 2:
-            break
-    assert len(reached) == 2
+        mine.process.kill()
+        tab.page.reload()
+        tab.upload("mine.csv", content)
+        tab.menu("Train")
+        accuracy = percent(run(read_table(content, "mine.csv").dataset).test_accuracy)
+        expect(tab.figure("Test accuracy")).to_have_text(accuracy)
+        assert process_of(tab).endswith(str(other.port))
 
 
 def test_share_gives_the_public_address_and_a_long_link_opens(site, open_tab):
