@@ -32,19 +32,25 @@ PAGES = {
 _IN_THE_BAR = 4  # The other pages are under Explore.
 # What the playground opens on, where nothing else is chosen. This seed gives 29 updates to watch.
 PLAYGROUND = {"data": "separable", "seed": "19"}
-_PAGES, _PATH = "pages", "path"
+_DECLARED, _PAGES, _PATH = "declared pages", "pages", "path"
 
 
-def current_page() -> tuple[str, st.Page]:
+def _declared() -> tuple[dict[str, st.Page], st.Page]:
     def page(name: str, **details: Any) -> st.Page:
         return st.Page(APP_FOLDER / "pages" / f"{name}.py", title=PAGES[name].title, **details)
 
     pages = {name: page(name) for name in PAGES}
     # Train is at / and at /train. A server that has just started knows the first as "app".
-    alias, pages["train"] = pages["train"], page("train", url_path="app", default=True)
+    return pages | {"train": page("train", url_path="app", default=True)}, pages["train"]
+
+
+def current_page() -> tuple[str, st.Page]:
+    if _DECLARED not in st.session_state:  # Each page looks for its file, which takes a while.
+        st.session_state[_DECLARED] = _declared()
+    pages, alias = st.session_state[_DECLARED]
     current = st.navigation([*pages.values(), alias], position="hidden")
     if current is alias:
-        pages["train"] = alias
+        pages = pages | {"train": alias}
     st.session_state.update({_PAGES: pages, _PATH: current.url_path})
     return current.url_path or "train", current
 
