@@ -45,9 +45,8 @@ LESSONS = [read_lesson(name) for name in lesson_files()]
 @dataclass
 class Log:
     seconds: list[tuple[str, float]] = field(default_factory=list)  # by page
-    shown: list[tuple[dict[str, Any], str | None]] = field(
-        default_factory=list
-    )  # settings, test accuracy
+    # Train's settings, and its test accuracy
+    shown: list[tuple[dict[str, Any], str | None]] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
 
     def wrong_numbers(self) -> int:

@@ -50,7 +50,7 @@ def explain(result: Result) -> None:
         and result.train_accuracy < 1
         and result.train_score.rows <= SMALL_TABLE
     ):
-        with suppress(InputError):  # Step by step says so, where it cannot be decided.
+        with suppress(InputError):  # The playground says so, where it cannot be decided.
             display.say(words.separability(result, results.separator_of(result)))
 
 

@@ -104,9 +104,8 @@ def read_printout(text: str, what: str, skipped: frozenset[int] = frozenset()) -
     if not scanner.numbers:
         raise InputError(f"{what} has no numbers. Give what the program printed.")
     texts, powers, lines, groups = zip(*scanner.numbers, strict=True)
-    values = np.array([float(each) for each in texts]).clip(-1e200, 1e200) * 10.0 ** np.array(
-        powers
-    )
+    written = np.array([float(each) for each in texts]).clip(-1e200, 1e200)
+    values = written * 10.0 ** np.array(powers)
     values[np.abs(values) > LARGEST_NUMBER] = np.nan
     decimals, digits, whole = np.array([_precision(each) for each in texts]).T
     slots: dict[Slot, int] = {}

@@ -36,7 +36,7 @@ class Convention(NamedTuple):
     sentence: str
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Verdict:
     verdict: str
     summary: str
@@ -57,6 +57,10 @@ class Verdict:
     roles: dict[int, str] = field(default_factory=dict)  # how each line was read, by its number
     signature: str = ""  # the same for printouts with the same numbers
     link: dict[str, str] = field(default_factory=dict)  # the query that reproduces the run
+
+    def __repr__(self) -> str:
+        departures = (f"- {each.sentence}" for each in self.conventions)
+        return "\n".join([f"{self.verdict}: {self.summary}", *departures])
 
     @property
     def nbytes(self) -> int:

@@ -47,8 +47,9 @@ def _accuracy(result: Result) -> Chart:
 
 
 def _loss(result: Result) -> Chart:
-    _needed(result.history and result.history.loss, "a loss")
-    return training.loss_by_epoch(_needed(result.history, "a loss"))
+    history = _needed(result.history, "a loss")
+    _needed(history.loss, "a loss")
+    return training.loss_by_epoch(history)
 
 
 def _boundaries(result: Result, bayes: bool = False) -> Chart:

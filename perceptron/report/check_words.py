@@ -27,9 +27,7 @@ def suspicions(verdict: Verdict) -> list[str]:
 
 
 def as_text(verdict: Verdict, address: str) -> str:
-    lines = [f"{verdict.verdict}: {verdict.summary}"]
-    lines += [f"- {each.sentence}" for each in verdict.conventions]
-    lines += suspicions(verdict)
+    lines = [repr(verdict), *suspicions(verdict)]
     if step := verdict.step:
         lines += [f"At {step.place}:", *(f"  {each}" for each in worked.step_sentences(step))]
         lines += [f"  {name}: {values}" for name, values in worked.outcomes(step).items()]

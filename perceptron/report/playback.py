@@ -11,6 +11,7 @@ from perceptron.analysis.frames import Frame, frames_of
 from perceptron.analysis.steps import Paging, steps_of
 from perceptron.charts.base import CLASS_COLOURS
 from perceptron.core.arrays import Floats, Ints
+from perceptron.core.errors import InputError
 from perceptron.core.formatting import counted, number, percent
 from perceptron.core.progress import Progress
 from perceptron.experiment.result import Result
@@ -95,6 +96,7 @@ class Stage:
         }
 
     def by_epochs(self, progress: Progress) -> dict[str, Any]:
+        progress.expect(0.1)  # A frame is a whole grid, however few the points are.
         frames = [self._frame(frame) for frame in frames_of(self.result, progress)]
         return {"frames": frames, "total": len(frames) - 1}
 
@@ -136,7 +138,16 @@ class Stage:
         return "".join("M" + " ".join(map(str, points.ravel().tolist())) for points in placed)
 
 
-def by_steps(result: Result, rule: Rule, span: range) -> dict[str, Any]:
+def run_of(result: Result, stage: Stage | None, span: range, progress: Progress) -> dict[str, Any]:
+    """Those steps of a run that has steps, or else its epochs."""
+    if rule := stepping_rule(result):
+        return about(result) | _by_steps(result, rule, span)
+    if stage is None:
+        raise InputError("The player needs two features, or two classes and a linear learner.")
+    return about(result) | stage.by_epochs(progress)
+
+
+def _by_steps(result: Result, rule: Rule, span: range) -> dict[str, Any]:
     steps, knobs, paging = steps_of(result, span), Knobs.of(result.settings), Paging.of(result)
     kept = result.weights
     return {

@@ -77,9 +77,8 @@ def step_table(step: Step, inputs: tuple[str, ...]) -> Columns:
     weights = (
         without_noise(each, eta * step.inputs).tolist() for each in (step.before, step.after)
     )
-    moved = np.where(
-        (step.after == step.before) & bool(step.error), 0.0, step.inputs
-    )  # a fixed bias
+    is_fixed_bias = (step.after == step.before) & bool(step.error)
+    moved = np.where(is_fixed_bias, 0.0, step.inputs)
     columns = zip(*map(line, moved.tolist(), *weights), strict=True)
     headings = ("x", "Before", "eta × e × x", "After")
     yours = {} if step.theirs is None else {"Yours": numbers(step.theirs.round(12))}

@@ -38,35 +38,16 @@ _ABOUT_DATA = (
     *("data", *Recipe.declared(), "file", "upload", "offered", *TableOptions.declared()),
     *(*TEST, "guessed", "edits", "fingerprint", "table"),
 )
-VIEWS: tuple[str, ...] = (
-    "compare_view",
-    "classify_view",
-    "alphabet_view",
-    "data_view",
-    "check_view",
+# These outlast a change of data.
+VIEWS = (
+    *("compare_view", "classify_view", "alphabet_view", "data_view", "check_view"),
+    *("lesson", "part", "present", "controls", "pinned"),
 )
-VIEWS += (
-    "lesson",
-    "part",
-    "present",
-    "controls",
-    "pinned",
-)  # All of these outlast a change of data.
 NEW_ROWS_OPTIONS = ("header", "separator", "decimal", "missing", "skip", "sheet", "encoding")
 # The pages' own inputs. Each page checks those that it uses.
 INPUTS = (
-    *(
-        "pair",
-        "position",
-        "cell",
-        "wrong_rows",
-        "leave_one_out",
-        "runs",
-        "curve",
-        "drawn",
-        "across",
-        "up",
-    ),
+    *("pair", "position", "cell", "wrong_rows", "leave_one_out", "runs"),
+    *("curve", "drawn", "across", "up"),
     *("row", "values", "pasted", "strokes", "photo", "new_rows"),
     *("exercise", "own_eta", "start", "printed", "corrections", "printouts"),
     *(f"new_{name}" for name in NEW_ROWS_OPTIONS),

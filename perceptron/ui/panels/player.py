@@ -7,7 +7,6 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from perceptron.analysis.steps import Paging
-from perceptron.core.progress import Progress
 from perceptron.experiment.result import Result
 from perceptron.report import playback
 from perceptron.report.player_page import player_page
@@ -24,14 +23,12 @@ def show(state: State, result: Result) -> None:
     edits = state.edits if table else {}
     stage = playback.Stage(result, table, edits) if playback.is_flat(result) else None
     text, paging = state.get("position")[:15], Paging.of(result)
-    step = min(int(text), paging.steps) if text.isdecimal() else paging.steps if text == END else 0
+    position = int(text) if text.isdecimal() else paging.steps if text == END else 0
+    step = min(position, paging.steps)
     played = _played(result, stage, paging.span(step))
+    unnumbered = END if text == END else None
     value = {
-        "position": min(int(text), played["total"])
-        if text.isdecimal()
-        else END
-        if text == END
-        else None,
+        "position": min(position, played["total"]) if text.isdecimal() else unnumbered,
         "edits": {str(line): cells for line, cells in edits.items()},
         "start": list(result.settings.weights),
     }
@@ -59,20 +56,13 @@ def show(state: State, result: Result) -> None:
 
 
 def _played(result: Result, stage: playback.Stage | None, span: range) -> dict[str, Any]:
-    if rule := playback.stepping_rule(result):
-        run = about(
-            "Replaying", result, lambda _: playback.by_steps(result, rule, span), span, passes=20
-        )
+    work = partial(playback.run_of, result, stage, span)
+    if stage is None or playback.stepping_rule(result):
+        run = about("Replaying", result, work, span, passes=20)
     else:
-        assert stage is not None
         view = (stage.lines.tobytes(), *(corner.tobytes() for corner in stage.corners))
-
-        def frames(progress: Progress) -> dict[str, Any]:
-            progress.expect(0.1)  # A frame is a whole grid, however few the points are.
-            return stage.by_epochs(progress)
-
-        run = about("Drawing the epochs", result, frames, view, passes=20_000)
-    return {**playback.about(result), **run, "plane": stage and stage.plane()}
+        run = about("Drawing the epochs", result, work, view, passes=20_000)
+    return run | {"plane": stage and stage.plane()}
 
 
 def save_button(result: Result) -> None:
