@@ -38,9 +38,8 @@ def pair_map(found: PairAccuracies) -> Chart:
     row, column = found.pairs.T
     cells = {"accuracy": found.accuracies, "text": Percents(found.accuracies)}
     title = f"{found.scored_on.capitalize()} accuracy of all {len(row):,} pairs"
-    return _grid(
-        _pairs(), title, "Click a square to open that pair", found.classes, row, column, cells
-    )
+    spec, hint = _pairs(len(found.classes) <= 10), "Click a square to open that pair"
+    return _grid(spec, title, hint, found.classes, row, column, cells, half=True)
 
 
 def _grid(
@@ -51,17 +50,19 @@ def _grid(
     row: Ints,
     column: Ints,
     cells: Columns,
+    half: bool = False,
 ) -> Chart:
-    every = {"scale": {"domain": list(classes)}}
-    upright = max(map(len, classes)) * len(classes) > 36
-    slant = {"axis": {**spec["encoding"]["x"]["axis"], "labelAngle": -45 if upright else 0}}
+    """A `half` has only the cells above the diagonal, and a legend below them."""
+    across, down = (classes[1:], classes[:-1]) if half else (classes, classes)
+    slanted = max(map(len, classes)) * len(classes) > 36
+    slant = {"axis": {**spec["encoding"]["x"]["axis"], "labelAngle": -45 if slanted else 0}}
     names = {"row_name": [classes[i] for i in row], "column_name": [classes[i] for i in column]}
     return chart(
         spec,
         title,
         subtitle,
-        min(max(360, 140 + 22 * len(classes)), 900),
-        {"x": {**every, **slant}, "y": every},
+        min(max(480 if half else 360, 140 + 22 * len(classes)), 900),
+        {"x": {"scale": {"domain": list(across)}, **slant}, "y": {"scale": {"domain": list(down)}}},
         rows={**names, **cells},
     )
 
@@ -109,15 +110,23 @@ def _confusion(font_size: int) -> Design:
 
 
 @design
-def _pairs() -> Design:
+def _pairs(labelled: bool) -> Design:
     squares, axes = _cells("Second class (−1)", "First class (+1)")
     key = alt.Legend(
         title="Accuracy", format=".1~%", orient="bottom", gradientLength=260, labelOverlap=True
     )
-    return squares.encode(
-        *axes,
-        alt.Color(
-            "accuracy:Q", scale=alt.Scale(scheme="viridis", type="pow", exponent=8), legend=key
-        ),
-        tooltip=tooltips(row_name="First", column_name="Second", text="Accuracy"),
+    scale = alt.Scale(scheme="viridis", type="pow", exponent=8)
+    told = tooltips(row_name="First", column_name="Second", text="Accuracy")
+    figures = source().mark_text(
+        fontSize=alt.ExprRef("min(15, bandwidth('x') / 3.5)"), cursor="pointer"
     )
+    ink = (
+        alt.when("luminance(scale('fill', datum.accuracy)) > 0.2")
+        .then(alt.value("black"))
+        .otherwise(alt.value("white"))
+    )
+    layers = [
+        squares.encode(alt.Fill("accuracy:Q", scale=scale, legend=key), tooltip=told),
+        figures.encode(text="text:N", color=ink, tooltip=told),
+    ]
+    return alt.LayerChart(layer=layers[: 1 + labelled]).encode(*axes)

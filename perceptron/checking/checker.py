@@ -9,7 +9,7 @@ import numpy as np
 from perceptron.checking.accuracy import check_accuracies
 from perceptron.checking.bayes import check_bayes
 from perceptron.checking.exercise import Exercise
-from perceptron.checking.print_lines import language_of, print_line
+from perceptron.checking.print_lines import language_of, looks_like_code, print_line
 from perceptron.checking.printout import Printout, read_printout, to_text
 from perceptron.checking.readings import Corrections
 from perceptron.checking.reproduce import link_query
@@ -55,6 +55,9 @@ def check_against(
         verdict = _check_perceptron(exercise, printout, given, corrections.weights_line)
     language = language_of(text)
     verdict = replace(verdict, language=language, signature=_signature(printout, verdict))
+    if verdict.verdict == UNCLEAR and looks_like_code(text):
+        summary = "This looks like the program itself. Run it, and give what it printed."
+        verdict = replace(verdict, summary=summary)
     if verdict.verdict == UNCLEAR:
         return replace(verdict, print_line=print_line(language, verdict.kind))
     if verdict.verdict == RIGHT and verdict.run is not None and verdict.eta is not None:
@@ -100,10 +103,17 @@ def _check_perceptron(
         return accuracies
     if (bayes := check_bayes(exercise, printout)).evidence:
         return bayes
-    return verdict or Verdict(
-        UNCLEAR,
-        f"No changing sets of {exercise.size} weights were found, and no accuracies that a right "
-        "run has. A list of accuracies, or final weights alone, needs the starting weights too.",
+    return verdict or Verdict(UNCLEAR, _why_nothing_was_found(exercise, start))
+
+
+def _why_nothing_was_found(exercise: Exercise, start: Start | None) -> str:
+    nothing = f"No changing sets of {exercise.size} weights were found"
+    if start is None:
+        return f"{nothing}. Accuracies, or final weights alone, need the starting weights too."
+    first, second = exercise.problem.classes
+    return (
+        f"{nothing}, and no accuracies that a right run on {first} and {second} has from that "
+        "start. Check the classes, eta and the starting weights."
     )
 
 

@@ -89,7 +89,12 @@ def _rows(exercise: Exercise, run: Run) -> Iterator[Convention]:
     if np.array_equal(order, train) or (np.diff(exercise.table_rows[order]) > 0).all():
         return
     if _in_class_order(exercise, order):
-        yield Convention("by-class", f"You take the rows class by class: {numbered(order)}.")
+        first = exercise.problem.classes[int(exercise.targets[order[0]] < 0)]
+        yield Convention(
+            "by-class",
+            f"You take the rows class by class, {first} first. The end of each epoch can then "
+            "undo what its start taught.",
+        )
     else:
         sentence = f"Your numbers fit the rows in the order {numbered(order)}, not the exercise's."
         yield Convention("own-order", sentence)

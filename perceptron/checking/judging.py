@@ -57,10 +57,13 @@ def judge(search: Search, finding: Finding) -> Verdict:
             return _stopped_early(exercise, verdict, run, wrong_rows)
         verdict = replace(verdict, suspected=(*verdict.suspected, "errors-cancel"))
     when = f", printed after every {after}" if after and trial.changes > 1 else ""
+    ending = (
+        f"{counted(wrong_rows, 'training row')} wrong" if wrong_rows else "every training row right"
+    )
     return replace(
         verdict,
         summary=f"{opening(verdict.finished)} Checked: {counted(verdict.sets, 'set')} of "
-        f"weights{when}. The last weights get {counted(wrong_rows, 'training row')} wrong."
+        f"weights{when}. The last weights get {ending}."
         + (" With no start given, the check began at your first set." if trial.mid_run else ""),
     )
 

@@ -132,16 +132,22 @@ def comparison(perceptron: Score, bayes: Score, classes: Sequence[str]) -> Colum
 
 
 def side_by_side(runs: Mapping[str, Result]) -> Columns:
-    def figures(result: Result) -> list[object]:
-        counts = (result.history and result.history.last_epoch, result.updates)
-        return [
-            percent(result.test_accuracy),
-            percent(result.train_accuracy),
-            *(None if count is None else f"{count:,}" for count in counts),
-        ]
+    """Without the measures that none of them has."""
 
-    measures = ["Test accuracy", "Training accuracy", "Epochs", "Updates"]
-    return {"": measures, **{name: figures(result) for name, result in runs.items()}}
+    def figures(result: Result) -> dict[str, str | None]:
+        tested, history, updates = result.test_accuracy, result.history, result.updates
+        return {
+            "Test accuracy": None if tested is None else percent(tested),
+            "Training accuracy": percent(result.train_accuracy),
+            "Epochs": None if history is None else f"{history.last_epoch:,}",
+            "Updates": None if updates is None else f"{updates:,}",
+        }
+
+    found = dict(zip(runs, map(figures, runs.values()), strict=True))
+    measures = [
+        name for name in next(iter(found.values())) if any(each[name] for each in found.values())
+    ]
+    return {"": measures, **{run: [each[name] for name in measures] for run, each in found.items()}}
 
 
 def most_confused(score: Score, classes: Sequence[str], limit: int = 10) -> Columns:

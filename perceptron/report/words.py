@@ -1,5 +1,7 @@
 """A result in plain sentences. All of it is plain text, which holds users' labels."""
 
+import re
+
 import numpy as np
 
 from perceptron.analysis.advice import Advice, advise, guessing, needs_advice
@@ -131,13 +133,17 @@ def what_differs(then: Result, now: Result) -> str:
         )
     before, after = then.settings.to_text(), now.settings.to_text()
     found += [
-        f"{name} was {before[name] or 'empty'}, and is {after[name] or 'empty'}"
+        f"{name} was {_said(before[name])}, and is {_said(after[name])}"
         for name in before
         if before[name] != after[name] and (then.settings.uses(name) or now.settings.uses(name))
     ]
     return (
         f"What differs: {'; '.join(found)}." if found else "Nothing differs yet. Change anything."
     )
+
+
+def _said(setting: str) -> str:
+    return setting.removesuffix(".0") if re.fullmatch(r"\d+\.0", setting) else setting or "empty"
 
 
 def little_better(result: Result, advice: Advice) -> str:

@@ -126,8 +126,11 @@ def long_table(table: Columns, rows_in_view: int = 10) -> None:
             formats[name] = st.column_config.NumberColumn(format=f"%.{decimals}f%%")
         elif isinstance(cells, np.ndarray) and cells.dtype.kind == "f":
             formats[name] = ALL_DIGITS
-        elif any(isinstance(cell, str) and len(cell) > 20 for cell in cells):
-            formats[name] = st.column_config.TextColumn(width="large")  # or it would be cut off
+        elif (longest := max((len(c) for c in cells if isinstance(c, str)), default=0)) > 12:
+            # Streamlit would cut it off.
+            formats[name] = st.column_config.TextColumn(
+                width=min(20 + 7 * max(longest, len(name)), 600)
+            )
     st.dataframe(
         _arrow(columns),
         hide_index=True,

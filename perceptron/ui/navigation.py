@@ -22,7 +22,7 @@ PAGES = {
     "train": Page("Train", up_front=("classes", "eta")),
     "steps": Page("Playground", up_front=("data", "learner", "eta")),
     "lessons": Page("Lessons", ()),
-    "check": Page("Check my work", ("data", "classes")),
+    "check": Page("Check my work", ()),
     "compare": Page("Compare"),
     "classify": Page("Classify"),
     "bayes": Page("Naive Bayes"),

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.naive_bayes import GaussianNB
 
-from perceptron import InputError, Settings, check, load
+from perceptron import InputError, Settings, check, load, run
 from perceptron.checking.example import example_printout
 from perceptron.checking.exercise import Exercise
 from perceptron.checking.printout import read_printout
@@ -80,6 +80,20 @@ def test_whole_numbers_between_commas_are_three_numbers():
     text = "\n".join(",".join(f"{each:g}" for each in w) for _, error, w in steps if error)
     found = check(load("and"), Settings.preset("lab", eta=0.5), text, "0,0,0")
     assert (found.verdict, found.finished) == ("right", True)
+
+
+@pytest.mark.parametrize("name", ["plain.py", "template.m", "table.c"])
+def test_the_program_itself_is_told_from_its_output(name):
+    source = (Path(__file__).parent / "programs" / "whole" / name).read_text()
+    assert repr(check(FRUIT, LAB, source)).startswith("unclear: This looks like the program itself")
+
+
+def test_accuracies_of_other_letters_name_the_letters_that_were_checked(letters):
+    own = run(letters, Settings.preset("letters", classes="H,K", max_epochs=5)).to_dict()
+    lines = [f"accuracy {epoch['train_accuracy']:.4f}" for epoch in own["epochs"][1:]]
+    text = "\n".join([f"start {own['starting_weights']}", *lines])
+    assert "a right run on A and B" in check(letters, Settings(), text).summary
+    assert check(letters, Settings(classes="H,K"), text).verdict == "right"
 
 
 def test_an_unfinished_run_says_so_first():

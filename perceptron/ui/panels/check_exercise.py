@@ -11,7 +11,7 @@ from perceptron.sharing import link
 from perceptron.sharing.files import File
 from perceptron.sharing.own_table import OwnTable, is_lab_table
 from perceptron.ui import display
-from perceptron.ui.panels import file_input, results
+from perceptron.ui.panels import controls, file_input, results
 from perceptron.ui.state import widgets
 from perceptron.ui.state.state import State
 
@@ -20,7 +20,7 @@ EXERCISES = {
     "lab": "The lab: perceptron",
     "lab-template": "The lab: perceptron, on the template's five rows",
     "bayes": "The lab: Naive Bayes",
-    "other": "The data in the sidebar",
+    "other": "Other data",
 }
 _LAB = ("lab", "lab-template", "bayes")
 _KEPT = ("own_eta", "start", "printed", "corrections", "printouts")
@@ -51,6 +51,12 @@ def choose(state: State) -> Exercise | None:
         with right:
             hint = "In the order that you print them"
             widgets.text(state, "start", "Your starting weights, if not printed", placeholder=hint)
+    with st.container(horizontal=True, width=640):
+        # Which of two classes is +1 is found from the printout.
+        several = (data := state.data_if_any) is not None and len(data.classes) > 2
+        controls.show(
+            state, [*(["data"] if name == "other" else []), *(["classes"] if several else [])]
+        )
     if results.needs_two_classes(state, "A run is checked for"):
         return None
     exercise = Exercise(
@@ -87,7 +93,7 @@ def _settings(state: State, name: str) -> Settings:
 
 
 def _current(state: State) -> str:
-    """The data has the last word, since the sidebar can change it."""
+    """The data has the last word, since other pages can change it."""
     chosen = state.get("exercise")
     if chosen in (*_LAB, "other"):
         return chosen

@@ -27,7 +27,7 @@ def show(state: State, page: str) -> None:
         return
     address, query = navigation.address(state), state.query
     with sharing, st.container(key="sharing", width=330):
-        st.code(address, language=None, wrap_lines=len(address) < 200)
+        st.code(address, language=None, wrap_lines=len(address) < 70)
         if len(address) <= _LONGEST_IN_A_CODE:
             code = segno.make(address, error="l").png_data_uri(scale=8, border=3)
             st.html(f'<img class="qr" alt="The link as a QR code" src="{code}">')
@@ -44,19 +44,19 @@ def show(state: State, page: str) -> None:
         ):
             st.caption("Photos, printouts and long inputs stay in this tab, and do not travel.")
         titles = controls.titles()
-        bound(
-            st.multiselect,
-            "Controls to keep when presenting",
-            "controls",
-            kept_controls(state, page),
-            lambda names: state.change(controls=Names().write(names) or NO_CONTROLS),
-            options=list(titles),
-            format_func=titles.get,
-        )
-        st.button(
-            "Present",
-            icon=":material/co_present:",
-            on_click=state.change,
-            kwargs={"present": "yes"},
-            help="Large, with no menu or sidebar. Its address also suits an iframe.",
-        )
+        with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
+            bound(
+                st.multiselect,
+                "Controls to keep when presenting",
+                "controls",
+                kept_controls(state, page),
+                lambda names: state.change(controls=Names().write(names) or NO_CONTROLS),
+                options=list(titles),
+                format_func=titles.get,
+            )
+            st.button(
+                "Present",
+                on_click=state.change,
+                kwargs={"present": "yes"},
+                help="Large, with no menu or sidebar. Its address also suits an iframe.",
+            )
