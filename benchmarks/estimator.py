@@ -51,4 +51,4 @@ def rows() -> Iterator[Row]:
     yield from _beside_perceptron(load("digits"), 5)
     for data in (load("letters"), noisy_table(200_000), noisy_table(10_000, 784), mnist_digits()):
         if data:
-            yield from _beside_perceptron(data, 1)
+            yield from _beside_perceptron(data, 1 if data.name.endswith("digits") else 3)

@@ -78,7 +78,7 @@ def _bin_edges(values: Floats) -> Floats:
 def likelihood_curves(result: Result, place: int, marked: float, height: int = 340) -> Chart:
     """What Naive Bayes believes about one input in each class, with a value marked."""
     problem, bayes, gaussian = result.problem, result.bayes, isinstance(result.bayes, GaussianBayes)
-    low, high = (np.nan_to_num(end[place]) for end in problem.training_range)
+    low, high = (np.nan_to_num(end[place]) for end in problem.scaling.training_range)
     low, high = min(low, marked), max(high, marked)
     width = (high - low) or 1.0
     at = np.linspace(low - 0.25 * width, high + 0.25 * width, _CURVE_POINTS)

@@ -70,7 +70,7 @@ class Result:
         """The same, with 0 where a student's arithmetic gives 0 and a float's gives 1e-17."""
         if self.weights is None:
             return None
-        largest = np.abs(self.seen(np.array(self.problem.training_range))).max(axis=0)
+        largest = np.abs(self.seen(self.problem.scaling.training_range)).max(axis=0)
         return without_noise(self.weights, self.settings.eta * np.append(largest, 1))
 
     @cached_property

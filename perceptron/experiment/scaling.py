@@ -23,7 +23,7 @@ class Scaling(NamedTuple):
     fill: Floats
     offset: Floats
     spread: Floats
-    training_range: Floats  # each input's lowest and highest value, once filled in
+    training_range: Floats  # each input's lowest and highest value; NaN if it is always missing
 
     def filled(self, x: Floats) -> Floats:
         """In the features' own units."""
@@ -40,7 +40,7 @@ class Scaling(NamedTuple):
     @property
     def largest(self) -> float:
         """How far from 0 the furthest scaled training value is."""
-        return float(np.abs((self.training_range - self.offset) / self.spread).max())
+        return float(np.nan_to_num(np.abs(self.training_range - self.offset) / self.spread).max())
 
 
 def fit_scaling(x: Floats, rows: Ints, method: str) -> Scaling:
@@ -55,7 +55,8 @@ def fit_scaling(x: Floats, rows: Ints, method: str) -> Scaling:
     elif method == "standard":
         _add_squares(x, rows, mean, squares)
         offset, spread = mean, np.sqrt(squares / len(rows))
-    return Scaling(mean, offset, np.where(spread > 0, spread, 1.0), figures[:2])
+    training_range = np.where(count > 0, [low, high], np.nan)
+    return Scaling(mean, offset, np.where(spread > 0, spread, 1.0), training_range)
 
 
 @inner

@@ -77,18 +77,11 @@ class Problem:
         return expanded_names(self.data.inputs, self.expand)
 
     @cached_property
-    def training_range(self) -> tuple[Floats, Floats]:
-        """Each input's lowest and highest value, unscaled. NaN if it is always missing."""
-        low, high = self._range_of(self.train.rows)
-        return low, high
-
-    @cached_property
     def extent(self) -> Floats:
-        """The same as two rows, over the test rows too."""
-        return self._range_of(np.append(self.train.rows, self.test.rows))
-
-    def _range_of(self, rows: Ints) -> Floats:
-        ends = np.vstack([(np.fmin.reduce(x), np.fmax.reduce(x)) for x in self.data.blocks(rows)])
+        """Each input's lowest and highest value, over the test rows too."""
+        blocks = self.data.blocks(self.test.rows)
+        tested = ((np.fmin.reduce(x), np.fmax.reduce(x)) for x in blocks)
+        ends = np.vstack([self.scaling.training_range, *tested])
         return np.array([np.fmin.reduce(ends), np.fmax.reduce(ends)])
 
     def seen(self, x: Floats, rows: Ints | None = None) -> Floats:

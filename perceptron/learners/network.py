@@ -83,15 +83,8 @@ def forward(x: Floats, first: Floats, second: Floats, room: Room) -> None:
 def _exp(value: float) -> float:
     """From -40 to 0, right to 13 digits. Unlike math.exp, it is done for many values at once."""
     z = value / 256
-    power = 1 + z * (
-        1
-        + z
-        * (
-            1 / 2
-            + z
-            * (1 / 6 + z * (1 / 24 + z * (1 / 120 + z * (1 / 720 + z * (1 / 5040 + z / 40320)))))
-        )
-    )
+    tail = 1 / 120 + z * (1 / 720 + z * (1 / 5040 + z / 40320))
+    power = 1 + z * (1 + z * (1 / 2 + z * (1 / 6 + z * (1 / 24 + z * tail))))
     for _ in range(8):
         power *= power
     return power
@@ -179,12 +172,8 @@ class NetworkTrainer(Trainer):
         self.first, self.second = drawn(task.inputs + 1, units), drawn(task.classes, units + 1)
         self.visits = plan_visits(task.settings, len(task.train.y))
         size, rows = self.first.size + self.second.size, len(task.train.y) + len(task.test.y)
-        self.epochs_at_once = max(
-            1,
-            min(
-                _PRODUCTS_A_CALL // (size * rows), _WEIGHTS_A_CALL // max(size, rows * task.classes)
-            ),
-        )
+        recorded = _WEIGHTS_A_CALL // max(size, rows * task.classes)
+        self.epochs_at_once = max(1, min(_PRODUCTS_A_CALL // (size * rows), recorded))
 
     def train(self, epochs: int) -> "NetworkEpochs":
         firsts, seconds = (np.tile(each, (epochs + 1, 1, 1)) for each in (self.first, self.second))

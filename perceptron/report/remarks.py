@@ -19,13 +19,13 @@ def leaders(scores: Floats) -> Flags:
 
 def far_outside(result: Result, x: Floats) -> Flags:
     """Rows by inputs. A model has no evidence out there, however sure its answer looks."""
-    low, high = result.problem.training_range
+    low, high = result.problem.scaling.training_range
     room = _FAR * (high - low)
     return np.asarray((x < low - room) | (x > high + room))
 
 
 def outside(result: Result, row: Floats) -> str:
-    low, high = result.problem.training_range
+    low, high = result.problem.scaling.training_range
     found = [
         f"{result.problem.data.inputs[i]} is {number(row[i])}, where they have "
         f"{number(low[i])} to {number(high[i])}"

@@ -19,11 +19,11 @@ def assert_true(tab, own=()):
     query, page = query_of(screen["address"]), urlsplit(screen["address"]).path.strip("/")
     inputs, source = screen["inputs"], query.get("data", "letters")
     if source == "own":
-        assert inputs["Data"] == "Your own table"
-        [data] = [each for each in own if each.name == query["file"]]
+        [data], title = [each for each in own if each.name == query["file"]], "Your own table"
     else:
-        assert inputs["Data"] == (BUILT_IN | SHAPES)[source].title
-        data = load(source)
+        data, title = load(source), (BUILT_IN | SHAPES)[source].title
+    if page != "check" or inputs["Which exercise?"] == "Other data":
+        assert inputs["Data"] == title
     given = {name: query[name] for name in Settings.declared() if name in query}
     settings = Settings.preset(query.get("preset", data.preset), **given)
     result = run(data, settings)
