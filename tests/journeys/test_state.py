@@ -102,6 +102,8 @@ def test_a_random_walk(open_tab, server, seed):  # noqa: C901
         tab.choose("Learner", chance.choice(["Classic perceptron", "Averaged perceptron"]))
 
     def source():
+        if tab.path == "check":
+            tab.choose("Which exercise?", "Other data")
         tab.choose("Data", chance.choice(["Letters (UCI)", "Apples and pears", "Iris flowers"]))
 
     def upload():

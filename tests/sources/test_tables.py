@@ -218,6 +218,13 @@ def test_the_first_accent_may_come_late(encoding):
     assert read(text.encode(encoding)).dataset.classes == ("kriaušė", "obuolys")
 
 
+@pytest.mark.parametrize("shift", range(4))
+def test_a_sample_that_ends_inside_a_letter_is_still_unicode(shift):
+    names = ("梨" * 50, "🍎" * 50)
+    text = " " * shift + labelled(*names * 1000)
+    assert read(text.encode()).dataset.classes == names
+
+
 def test_a_title_may_have_several_lines():
     table = "a,b,c,kind\n" + "".join(f"{i}.5,2.{i},3.{i},{'xy'[i % 2]}\n" for i in range(9))
     titled = read('About:,"Our orchard\n\nin 1996"\n' + table)
