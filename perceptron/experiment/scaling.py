@@ -14,7 +14,7 @@ from perceptron.core.threads import by_rows
 from perceptron.learners.compiling import compiled, inner
 from perceptron.learners.tiles import CACHE_LINE, prefetch
 
-_VALUES_AHEAD = 256
+_VALUES_AHEAD = 512
 
 
 class Scaling(NamedTuple):
@@ -65,6 +65,7 @@ def _row_at(x: Floats, rows: Ints, place: int) -> int:
     later = x[rows[min(place + 1 + _VALUES_AHEAD // x.shape[1], len(rows) - 1)]]
     for i in range(0, len(later), CACHE_LINE // 8):
         prefetch(later[i:])
+    prefetch(later[-1:])
     return rows[place]  # type: ignore[no-any-return]
 
 

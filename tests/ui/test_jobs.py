@@ -15,6 +15,8 @@ from perceptron.core.errors import BusyError
 from perceptron.core.progress import CancelledError, Progress
 from perceptron.learners.table import LEARNERS
 from perceptron.sharing.files import File
+from perceptron.sharing.own_table import OwnTable
+from perceptron.ui.state import reading
 from perceptron.ui.state.state import State
 from perceptron.ui.work import jobs as jobs_module
 from perceptron.ui.work import turns
@@ -176,6 +178,15 @@ def test_only_a_visitor_who_stays_away_is_released():
     assert not visitors.release_departed(after_seconds=60)
     assert visitors.release_departed(after_seconds=0)
     assert (len(here.files), len(gone.files)) == (1, 0)
+
+
+def test_a_large_table_is_taken_only_if_there_is_still_room_for_a_pack(monkeypatch):
+    own = OwnTable(File("mine.csv", b"x,label\n1,a\n2,b\n"), {})
+    monkeypatch.setattr(Memory, "free", 100 * MB)
+    monkeypatch.setattr(reading, "exporter_bytes_to_come", lambda: 200 * MB)
+    assert reading.read(own).data is not None
+    monkeypatch.setattr(reading, "_LARGE_TABLE", 0)
+    assert reading.read(own).refusal.passing
 
 
 def test_a_jobs_own_timeout_reaches_its_visitor(jobs):

@@ -27,6 +27,8 @@ _PLAIN = {
     "point": r"^-?\d+(\.\d+)?([eE][-+]?\d\d?)?$",
     "comma": r"^-?\d+(,\d+)?([eE][-+]?\d\d?)?$",
 }
+# A word that starts unlike a number, and is longer than any usual mark for a gap, is just a word.
+_UNCLEAR = rf"(?i)^[^a-z]*(\d|inf)|^(\S\s*){{0,{max(map(len, NO_NUMBER)) + 2}}}$"
 _NUMBER_LIKE = re.compile(r"(?i)[-+−–]?([.,]?\d|inf)")
 
 
@@ -124,9 +126,7 @@ def read_field(number: int, cells: Cells, notation: Notation) -> Field:
     kinds = np.append(np.where(plain, NUMBER, WORD), np.full(len(cells.typed), NUMBER))
     others, codes = where(texts, ~plain), np.flatnonzero(~plain)
     unit = _common_unit(others) if 2 * len(others) > len(numbers) else ""
-    # A word that starts unlike a number, and is longer than any mark for a gap, is just a word.
-    longest = min(max(map(len, known)) + 2, 999)
-    unclear = matching(others, rf"(?i)^[^a-z]*(\d|inf)|^(\S\s*){{0,{longest}}}$")
+    unclear = matching(others, "" if notation.missing else _UNCLEAR)
     for code, cell in zip(codes[unclear].tolist(), where(others, unclear).to_pylist(), strict=True):
         text = _cleaned(cell)
         kinds[code], bare = known.get(text.lower(), WORD), text.replace(unit, "").strip()

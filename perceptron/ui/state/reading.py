@@ -10,16 +10,32 @@ from perceptron.sharing.files import File
 from perceptron.sharing.own_table import OwnTable, Refusal
 from perceptron.sources.tables import read_test
 from perceptron.ui.work.compute import compute
+from perceptron.ui.work.memory import MB, exporter_bytes_to_come
+
+_LARGE_TABLE = 20 * MB
 
 
 def read(own: OwnTable) -> OwnTable:
     if own.data is not None or own.refusal:
         return own
     key = (own.file.reference, tuple(own.options.items()), own.edits)
+
+    def work(progress: Progress) -> OwnTable:
+        found = own.read(progress)
+        if found.data is not None:
+            _leave_room(found.data, progress)
+        return found
+
     try:
-        return compute("Reading the file", key, own.read, keep=False)
-    except InputError as error:  # The queue is full.
+        return compute("Reading the file", key, work, keep=False)
+    except InputError as error:  # The queue is full, or the server's memory.
         return replace(own, refusal=Refusal.of(error))
+
+
+def _leave_room(data: Dataset, progress: Progress) -> None:
+    """A table stays for as long as its visitor, so a large one must not keep others from packs."""
+    if data.x.nbytes > _LARGE_TABLE:
+        progress.expect(nbytes=exporter_bytes_to_come())
 
 
 @dataclass
@@ -48,6 +64,7 @@ class Tables:
         def work(progress: Progress) -> Dataset:
             both = read_test(file.content, file.name, data, progress)
             _ = both.digest  # Hashing a large table is part of the work.
+            _leave_room(both, progress)
             return both
 
         found: Dataset | Refusal

@@ -58,9 +58,14 @@ class State:
         self._short: tuple[dict[str, str], dict[str, str]] = {}, {}
         self._pinned: tuple[str, State] | None = None
 
-    def release(self) -> None:
-        """For a visitor who has left. If they come back, their tab hands back the smaller files."""
+    def release(self) -> bool:
+        """For a visitor who has left. Says whether they had brought anything.
+
+        If they come back, their tab hands back the smaller files.
+        """
+        brought = self.owner is not None
         self.files, self.tables, self._pinned = Files(), Tables(), None
+        return brought
 
     def open(self, query: Mapping[str, str]) -> None:
         opened = link.open_link(query)

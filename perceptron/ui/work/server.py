@@ -14,7 +14,7 @@ from perceptron.ui.work.visitors import drop_expired_sessions
 
 JOBS = Jobs(Memory(find_budget()))
 _SWEEP_SECONDS = 5
-_GROWTH = 50 * MB  # since the last sweep, which calls for another
+_GROWTH = min(JOBS.memory.budget // 16, 256 * MB)  # since the last sweep, which calls for another
 
 
 def start() -> None:

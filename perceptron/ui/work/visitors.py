@@ -11,15 +11,15 @@ from streamlit import runtime
 class Visitors:
     def __init__(self, is_connected: Callable[[str], bool]) -> None:
         self._is_connected = is_connected
-        self._known: dict[str, tuple[float, WeakMethod[Callable[[], None]]]] = {}
+        self._known: dict[str, tuple[float, WeakMethod[Callable[[], bool]]]] = {}
         self._lock = threading.Lock()
 
-    def seen(self, session: str, release: Callable[[], None]) -> None:
+    def seen(self, session: str, release: Callable[[], bool]) -> None:
         with self._lock:
             self._known[session] = time.monotonic(), WeakMethod(release)
 
     def release_departed(self, after_seconds: float) -> bool:
-        """Whether there were any. A lost connection may come back, hence the wait."""
+        """Whether any had brought something. A lost connection may come back, hence the wait."""
         now, departed = time.monotonic(), []
         with self._lock:
             for session, (last, release) in list(self._known.items()):
@@ -27,9 +27,7 @@ class Visitors:
                     self._known[session] = now, release
                 elif now - last >= after_seconds:
                     departed.append(self._known.pop(session)[1]())
-        for each in filter(None, departed):
-            each()
-        return bool(departed)
+        return sum(release() for release in departed if release) > 0
 
 
 def is_connected(session: str) -> bool:
