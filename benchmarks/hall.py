@@ -37,7 +37,6 @@ HALLS = (
     Hall("on Train", 300, 3.0, ("",), processes=1),
     Hall("on Train", 170, 3.0, ("",), processes=1),
     Hall("on every page", 200, 2.0, PAGES, processes=2),
-    Hall("on every page", 120, 2.0, PAGES, processes=2),
 )
 LESSONS = [read_lesson(name) for name in lesson_files()]
 

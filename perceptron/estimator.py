@@ -95,7 +95,8 @@ class PerceptronClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         """Train afresh, on every row."""
         self.__dict__.pop("_past", None)  # A fit that fails leaves no older model behind.
         x, labels = self._examples(X, y, reset=True)
-        self._start(np.unique(labels))
+        classes, _ = np.unique(labels, return_counts=True)  # This sorts, which beats hashing.
+        self._start(classes)
         result = run(self._dataset(x, labels), self.settings_)
         if result.diverged:
             warnings.warn("Training diverged. Lower eta.", ConvergenceWarning, stacklevel=2)

@@ -48,7 +48,7 @@ class Column:
     levels: int = 0  # if set, every value is a whole number from 0 to levels - 1
     meaning: str = ""
 
-    @property
+    @cached_property
     def inputs(self) -> tuple[str, ...]:
         return tuple(f"{self.name}={each}" for each in self.categories) or (self.name,)
 

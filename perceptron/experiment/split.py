@@ -1,6 +1,7 @@
 """Which rows and columns an experiment learns from, and which it is tested on."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -143,9 +144,9 @@ def split_rows(data: Dataset, settings: Settings) -> Problem:
     tests = rows >= len(data.y) - data.test_rows if data.test_rows else ~trains
     train_rows, test_rows = rows[trains], rows[tests]
     if settings.order == "shuffled":
-        train_rows = train_rows[
-            np.argsort(_random_keys(data, settings.seed, _ORDER_STREAM)[train_rows])
-        ]
+        shuffled, is_training = _shuffled(len(data.y), settings.seed), np.zeros(len(data.y), bool)
+        is_training[train_rows] = True
+        train_rows = shuffled[is_training[shuffled]]
     elif settings.order == "by-class":
         train_rows = train_rows[np.argsort(place[data.y[train_rows]], kind="stable")]
     train, test = (Part(part, place[data.y[part]]) for part in (train_rows, test_rows))
@@ -179,8 +180,9 @@ def trainable_classes(data: Dataset, settings: Settings) -> tuple[str, ...]:
     return tuple(data.classes[i] for i in possible if trains[data.class_rows[i]].any())
 
 
-def _random_keys(data: Dataset, seed: int, stream: int) -> Floats:
-    return Random([seed, stream]).random(len(data.y))
+@lru_cache(4)  # Other settings are often tried on the same rows.
+def _shuffled(rows: int, seed: int) -> Ints:
+    return np.argsort(Random([seed, _ORDER_STREAM]).random(rows))
 
 
 def _training_rows(data: Dataset, chosen: list[int], settings: Settings) -> Flags:
@@ -195,7 +197,7 @@ def _training_rows(data: Dataset, chosen: list[int], settings: Settings) -> Flag
         for rows in _splittable(data, chosen):
             trains[rows[: len(rows) // 2]] = True
     elif method == "random":
-        keys = _random_keys(data, settings.seed, _SPLIT_STREAM)
+        keys = Random([settings.seed, _SPLIT_STREAM]).random(len(data.y))
         for rows in _splittable(data, chosen):
             tested = min(max(int(len(rows) * float(argument) + 0.5), 1), len(rows) - 1)
             trains[rows[np.argsort(keys[rows])[tested:]]] = True
