@@ -8,7 +8,7 @@ _SIGNS = {
     "MATLAB": r"(?m)^\w+ =( *$| +-?[\d.e+-]+$)|Columns? \d|^>> |^ {2,}-?\d+\.\d{4}\b|(?i:octave)",
     "C": r"\./a\.out|\bgcc\b|\.exe\b|Process returned",
 }
-_LOOP = r"(?m)^[ \t]*for ?(\(.*;.*;|\w+ ?= ?1 ?:|[\w, ()]+ in .*:$)"
+_LOOP = r"(?m)^[ \t]*for ?(\(.*;.*;|\w+ ?= ?1 ?:|[\w, ()]+ in .*:\r?$)"
 _WEIGHTS = {
     "Python": 'print("w =", *w, b)  # before training, and after each update',
     "MATLAB": "fprintf('w = %s\\n', mat2str([w(:)' b], 10));  % before training, and after each "
@@ -32,7 +32,7 @@ def language_of(text: str) -> str:
 
 def looks_like_code(text: str) -> bool:
     """It has a loop, and no sign that it was typed at a prompt or quoted in an error."""
-    return bool(re.search(_LOOP, text[:20_000])) and not re.search(r">>|Traceback|error:", text)
+    return bool(re.search(_LOOP, text[:5000])) and not re.search(r">>|Traceback|error:", text)
 
 
 def print_line(language: str, kind: str) -> str:

@@ -10,24 +10,11 @@ import numpy as np
 from perceptron.core.arrays import Flags, Floats, Ints
 from perceptron.core.settings import Settings
 from perceptron.learners.compiling import compiled, inner
-from perceptron.learners.epochs import (
-    Epochs,
-    Figures,
-    Past,
-    Pocketed,
-    Trainer,
-    idle_epochs,
-)
+from perceptron.learners.epochs import Epochs, Figures, Past, Pocketed, Trainer, idle_epochs
 from perceptron.learners.gil import regain_gil, release_gil_if_long
 from perceptron.learners.model import Model, Weights
 from perceptron.learners.pocket import NO_POCKET, empty_pocket
-from perceptron.learners.records import (
-    WRONG_ROWS,
-    Records,
-    end_epoch,
-    judge_epoch,
-    note_step,
-)
+from perceptron.learners.records import WRONG_ROWS, Records, end_epoch, judge_epoch, note_step
 from perceptron.learners.sums import (
     correct,
     is_right,

@@ -19,6 +19,7 @@ def player_page(result: Result, progress: Progress) -> str:
     if "frames" not in data and steps < paging.steps:
         ending = f"This file holds the first {steps:,} of the run's {paging.steps:,} steps."
         data |= {"total": steps, "ending": ending, "kept": None}
+    data |= {"plane": stage and stage.plane(), "value": {"position": None, "edits": {}}}
     parts = parts_of("player")
     parts["js"] = parts["js"].replace("export default ", "")
     return (
@@ -27,8 +28,7 @@ def player_page(result: Result, progress: Progress) -> str:
         .render(
             title=words.headline(result),
             setup=words.setup(result),
-            data=data
-            | {"plane": stage and stage.plane(), "value": {"position": None, "edits": {}}},
+            data=data,
             **parts,
         )
     )

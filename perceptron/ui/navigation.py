@@ -1,6 +1,7 @@
 """The pages, their controls and their menu."""
 
 from collections.abc import Mapping
+from copy import copy
 from typing import Any, NamedTuple
 
 import streamlit as st
@@ -47,10 +48,12 @@ def _declared() -> tuple[dict[str, st.Page], st.Page]:
 def current_page() -> tuple[str, st.Page]:
     if _DECLARED not in st.session_state:  # Each page looks for its file, which takes a while.
         st.session_state[_DECLARED] = _declared()
-    pages, alias = st.session_state[_DECLARED]
+    declared, alias = st.session_state[_DECLARED]
+    # Streamlit marks the page that may run, and an interrupted run may still be under way.
+    pages, alias = {name: copy(page) for name, page in declared.items()}, copy(alias)
     current = st.navigation([*pages.values(), alias], position="hidden")
     if current is alias:
-        pages = pages | {"train": alias}
+        pages["train"] = alias
     st.session_state.update({_PAGES: pages, _PATH: current.url_path})
     return current.url_path or "train", current
 

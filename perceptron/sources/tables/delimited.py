@@ -58,11 +58,8 @@ def _check_quotes(grid: Grid, several_lines: Flags, dialect: Dialect) -> None:
     """A stray quote makes one cell of whole rows, or leaves a row of the table too short."""
     fitting = grid.widths == dialect.width
     stray = several_lines & ~fitting & (fitting.cumsum() > 0)  # A title may be of any shape.
-    a_row = (
-        rf"\n(.*\{SEPARATORS[dialect.separator]}){{{min(dialect.width - 1, 5)}}}"
-        if dialect.width > 1
-        else r"\n."
-    )
+    mark, count = SEPARATORS[dialect.separator], min(dialect.width - 1, 5)
+    a_row = rf"\n(.*\{mark}){{{count}}}" if count else r"\n."
     for texts, codes, _ in grid.columns:
         stray |= matching(texts, a_row)[codes]
     if stray.any():
@@ -170,10 +167,8 @@ def _split(text: str, dialect: Dialect, record: Record) -> tuple[list[Cells], In
 
     def column(place: int) -> Cells:
         added = [pa.array([row[place] if place < len(row) else "" for row in rows])] if rows else []
-        encoded, chunks[place] = (
-            pa.concat_arrays(chunks[place].chunks + added).dictionary_encode(),
-            None,
-        )
+        encoded = pa.concat_arrays(chunks[place].chunks + added).dictionary_encode()
+        chunks[place] = None  # Its memory is free for the next.
         small = np.min_scalar_type(len(encoded.dictionary))
         record.progress.advance(0.4 / dialect.width)
         return Cells(encoded.dictionary, np.from_dlpack(encoded.indices).astype(small)[places])

@@ -52,11 +52,11 @@ def choose(state: State) -> Exercise | None:
             hint = "In the order that you print them"
             widgets.text(state, "start", "Your starting weights, if not printed", placeholder=hint)
     with st.container(horizontal=True, width=640):
-        # Which of two classes is +1 is found from the printout.
-        several = (data := state.data_if_any) is not None and len(data.classes) > 2
-        controls.show(
-            state, [*(["data"] if name == "other" else []), *(["classes"] if several else [])]
-        )
+        if name == "other":
+            controls.show(state, ["data"])
+        # Of just two classes, the printout shows which is +1.
+        if (data := state.data_if_any) and len(data.classes) > 2:
+            controls.show(state, ["classes"])
     if results.needs_two_classes(state, "A run is checked for"):
         return None
     exercise = Exercise(
