@@ -170,9 +170,10 @@ def _check(arguments: argparse.Namespace) -> None:
     from perceptron.report import check_words
     from perceptron.sharing import link
 
-    hand_ins, eta_given = from_paths(arguments.printouts), arguments.eta is not None
+    hand_ins = from_paths(arguments.printouts)
     with showing("Checking") as progress:
-        marks = check_all(data, settings, hand_ins, arguments.start, progress, eta_given)
+        exercise = Exercise(data, settings, eta_given=arguments.eta is not None)
+        marks = check_all(exercise, hand_ins, arguments.start, progress)
     first = marks.rows[0]
     alone = len(marks.rows) == 1 and first.name == str(arguments.printouts[0])
     if alone and first.verdict is None:
@@ -181,7 +182,6 @@ def _check(arguments: argparse.Namespace) -> None:
         from perceptron.report.check_documents import class_files, hand_in
         from perceptron.report.pack import save
 
-        exercise = Exercise(data, settings, eta_given)
         files = class_files(exercise, marks, LOCAL_SITE)
         if alone and first.verdict:
             files["my-run.html"] = hand_in(exercise, first.verdict, LOCAL_SITE)

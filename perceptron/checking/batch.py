@@ -14,10 +14,8 @@ from perceptron.checking.checker import GivenStart, check_against, read_start
 from perceptron.checking.exercise import Exercise
 from perceptron.checking.printout import MAX_CHARACTERS
 from perceptron.checking.verdict import UNREADABLE, Verdict
-from perceptron.core.dataset import Dataset
 from perceptron.core.errors import InputError, quoted
 from perceptron.core.progress import Progress
-from perceptron.core.settings import Settings
 
 MAX_FILES = 500
 MAX_UNPACKED = 50 * 2**20
@@ -53,21 +51,18 @@ class Marks:
 
 
 def check_all(
-    data: Dataset,
-    settings: Settings,
+    exercise: Exercise,
     hand_ins: Sequence[HandIn],
     start: GivenStart = None,
     progress: Progress | None = None,
-    eta_given: bool = False,
 ) -> Marks:
-    """`eta_given` says that every student was to use the settings' eta."""
-    exercise, rows = Exercise(data, settings, eta_given), []
     read_start(exercise, start)  # A bad start is nobody's row.
     progress = progress or Progress()
     sizes = [len(each.content) for each in hand_ins]
     progress.expect(
         0.05 * len(sizes) + sum(sizes) / 1e6, 60 * max(sizes, default=0) + 8 * sum(sizes)
     )
+    rows = []
     for name, content, problem in hand_ins:
         try:
             if problem:

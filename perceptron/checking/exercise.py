@@ -30,7 +30,7 @@ class Exercise:
     def __init__(self, data: Dataset, settings: Settings, eta_given: bool = False) -> None:
         """Without `eta_given`, the settings' eta is only a default and is held against no one."""
         self.eta_given, self.is_bayes = eta_given, settings.learner == BASELINE
-        self.as_chosen = settings  # `self.settings` are those of the classic rule
+        self._as_chosen = settings  # `self.settings` are those of the classic rule
         order = "file" if settings.order in ("reshuffled", "random-mistake") else settings.order
         problem = split_rows(data, replace(settings, learner="classic", expand="none", order=order))
         if len(problem.classes) != 2:
@@ -59,7 +59,7 @@ class Exercise:
     @property
     def key(self) -> tuple[str, Settings, bool]:
         """The same for exercises that give the same verdicts."""
-        return self.data.digest, self.as_chosen, self.eta_given
+        return self.data.digest, self._as_chosen, self.eta_given
 
     def inputs(self, divisor: float) -> Floats:
         return np.asarray(self._inputs[int(divisor)])

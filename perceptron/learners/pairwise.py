@@ -14,7 +14,7 @@ from perceptron.learners.linear import Knobs, LinearTrainer, Step, learn
 from perceptron.learners.records import Records, start_over
 from perceptron.learners.sums import is_right, weighted_sum
 from perceptron.learners.tally import fill_tally
-from perceptron.learners.task import Examples, Task, merge_pair
+from perceptron.learners.task import Examples, Task, merge_pair, target_of
 from perceptron.learners.visits import Visits, revisit
 
 _MOST_RECORDED = 10**6  # weights, over all of a pair's epochs
@@ -100,7 +100,7 @@ def _compile_loop(rule: Step) -> Callable[..., None]:
             rows = len(pluses) + len(minuses)
             merge_pair(train.x, pluses, minuses, x, y)
             for row in range(rows):
-                targets[row] = 1.0 - 2.0 * y[row]
+                targets[row] = target_of(y[row])
             for i in range(len(w)):
                 w[i] = start[i]
             fill_tally(records.tally, x[:rows], targets)

@@ -30,13 +30,18 @@ class Examples(NamedTuple):
         return _count_equal(self.y, answers)
 
 
+@inner
+def target_of(of_class: int) -> float:
+    return 1.0 - 2.0 * of_class
+
+
 # NumPy would let go of the GIL for these; see gil.py.
 
 
 @compiled(nogil=False)
 def _fill_targets(y: Ints, targets: Floats) -> None:
     for row in range(len(y)):
-        targets[row] = 1.0 - 2.0 * y[row]
+        targets[row] = target_of(y[row])
 
 
 @compiled(nogil=False)

@@ -24,8 +24,8 @@ _KINDS = dict.fromkeys(NO_NUMBER, NIL) | dict.fromkeys(NA_WORDS, NA) | dict.from
 _MOST_WORDS = 20_000  # far more than classes or categories may be
 _WITH_UNIT = re.compile(r"([$€£] ?)?([-+−–\d.,'’\s]*\d[.,]?)( ?(?:[%$€£]|°?[A-Za-z]{0,4}))")
 _PLAIN = {
-    "point": r"^-?\d+(\.\d+)?([eE][-+]?\d\d?)?$",
-    "comma": r"^-?\d+(,\d+)?([eE][-+]?\d\d?)?$",
+    decimal: rf"^-?\d+([{mark}]\d+)?([eE][-+]?\d\d?)?$"
+    for decimal, mark in (("point", "."), ("comma", ","))
 }
 # A word that starts unlike a number, and is longer than any usual mark for a gap, is just a word.
 _UNCLEAR = rf"(?i)^[^a-z]*(\d|inf)|^(\S\s*){{0,{max(map(len, NO_NUMBER)) + 2}}}$"
@@ -120,7 +120,9 @@ def read_field(number: int, cells: Cells, notation: Notation) -> Field:
     marked = Notation("comma" if notation.decimal == "comma" else "point")
     known = _KINDS | {each.lower(): BLANK for each in notation.missing} | {"": EMPTY}
     plain = matching(texts, _PLAIN[marked.decimal])
-    pointed = pc.replace_substring(where(texts, plain), ",", ".")
+    pointed = where(texts, plain)
+    if marked.decimal == "comma":
+        pointed = pc.replace_substring(pointed, ",", ".")
     numbers = np.append(np.full(len(texts), np.nan), cells.typed)
     numbers[: len(texts)][plain] = np.from_dlpack(pointed.cast(pa.float64()))
     kinds = np.append(np.where(plain, NUMBER, WORD), np.full(len(cells.typed), NUMBER))

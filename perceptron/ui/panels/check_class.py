@@ -28,12 +28,12 @@ def show(state: State, exercise: Exercise) -> None:
     st.button(
         "Remove these files", on_click=lambda: state.change(printouts=""), icon=":material/close:"
     )
-    data, settings, start = exercise.data, exercise.as_chosen, state.get("start")
+    start = state.get("start")
     marks = compute(
         "Checking",
         (*exercise.key, bundle.reference, start),
         lambda progress: batch.check_all(
-            data, settings, batch.unpacked(_unbundled(bundle)), start, progress, exercise.eta_given
+            exercise, batch.unpacked(_unbundled(bundle)), start, progress
         ),
     )
     display.heading(check_words.class_summary(marks))
